@@ -1,0 +1,1 @@
+"""Defilade: a deterministic tactical wargame engine."""

@@ -1,0 +1,17 @@
+"""Grids, the line, sight and paths: packed arrays and no entities.
+
+Each module is ordinary Python. Cython compiles it with the C types in the .pxd file beside it.
+Every method that takes a cell checks it, since compiled code does not check its indexes.
+"""
+
+from defilade.board import grid
+from defilade.board.board import Board
+from defilade.board.grid import Cell, Grid
+from defilade.board.line import Line
+from defilade.board.paths import Search
+from defilade.board.sight import Sight
+from defilade.board.troops import Troops
+
+__all__ = ["COMPILED", "Board", "Cell", "Grid", "Line", "Search", "Sight", "Troops"]
+
+COMPILED = not grid.__file__.endswith((".py", ".pyc"))

@@ -1,0 +1,16 @@
+cimport cython
+
+from defilade.board.grid cimport Grid
+
+
+@cython.final
+cdef class Board:
+    cdef readonly Grid grid
+    cdef readonly bytes kinds, ground
+    cdef bytes costs, heights, walls, levels, veils, shelters
+    cdef tuple tables, stepping
+    cdef int straight, diagonal, climb, max_climb, dearest
+
+    cpdef int kind_at(self, tuple cell) except -1
+    cpdef int ground_at(self, tuple cell) except -1
+    cpdef bint passable(self, tuple cell)

@@ -1,0 +1,67 @@
+"""The terrain and heights of every cell, as immutable packed arrays."""
+
+from collections.abc import Mapping, Sequence
+
+from defilade.board.grid import Cell, Grid
+
+KINDS = 256
+TABLES = 6
+
+
+class Board:
+    """One byte of terrain kind and one of ground height for each cell.
+
+    `tables` has a row for each kind: its cost (0: impassable), its height, the height that it
+    blocks sight to, its concealment level, its concealment percentage, and whether it may shelter
+    a target (1: one next to it; 2: one anywhere behind it). `stepping` is the price of a straight
+    step, of a diagonal one and of a level climbed, and the most levels that one step may change.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        kinds: bytes,
+        ground: bytes,
+        tables: tuple[Sequence[int], ...],
+        stepping: tuple[int, int, int, int],
+    ) -> None:
+        if not len(kinds) == len(ground) == grid.width * grid.height:
+            raise ValueError("the terrain and heights must have one entry for each cell")
+        self.grid = grid
+        self.kinds = kinds
+        self.ground = ground
+        self.tables = tables
+        self.stepping = stepping
+        # Padding makes any byte a safe index.
+        columns = [bytes([row[i] for row in tables]).ljust(KINDS, b"\0") for i in range(TABLES)]
+        self.costs, self.heights, self.walls, self.levels, self.veils, self.shelters = columns
+        self.straight, self.diagonal, self.climb, self.max_climb = bytes(stepping)
+        if not 0 < self.straight <= self.diagonal <= 2 * self.straight:
+            raise ValueError("a diagonal step must cost from one to two straight steps")
+        self.dearest = self.diagonal * max(self.costs) + self.climb * self.max_climb
+
+    def kind_at(self, cell: Cell) -> int:
+        """The number of the cell's terrain kind."""
+        return self.kinds[self.grid.index(cell)]
+
+    def ground_at(self, cell: Cell) -> int:
+        """The cell's ground height, in levels."""
+        return self.ground[self.grid.index(cell)]
+
+    def passable(self, cell: Cell) -> bool:
+        """Whether a unit may stand in the cell."""
+        return self.costs[self.kinds[self.grid.index(cell)]] > 0
+
+    def altered(self, new_kinds: Mapping[Cell, int], new_ground: Mapping[Cell, int]) -> "Board":
+        """A board that differs from this one in some cells."""
+        kinds = self._patched(self.kinds, new_kinds)
+        ground = self._patched(self.ground, new_ground)
+        return Board(self.grid, kinds, ground, self.tables, self.stepping)
+
+    def _patched(self, array: bytes, changes: Mapping[Cell, int]) -> bytes:
+        if not changes:
+            return array
+        patched = bytearray(array)
+        for cell, value in changes.items():
+            patched[self.grid.index(cell)] = value
+        return bytes(patched)

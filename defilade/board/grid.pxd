@@ -1,0 +1,22 @@
+cimport cython
+
+
+@cython.final
+cdef class Grid:
+    cdef readonly int width, height
+    cdef readonly bint hexes
+    cdef readonly tuple facings
+    cdef list cells
+
+    @cython.locals(x=int, y=int)
+    cpdef int index(self, tuple cell) except -1
+    cdef tuple cell(self, int x, int y)
+    cdef bint spans(self, int ax, int ay, int bx, int by, long long reach) noexcept
+    cdef int hex_steps(self, int ax, int ay, int bx, int by) noexcept
+    cpdef bint within(self, tuple a, tuple b, int reach)
+    @cython.locals(ax=int, ay=int, bx=int, by=int)
+    cpdef tuple offset(self, tuple a, tuple b)
+    @cython.locals(x=int, y=int, dx=int, dy=int)
+    cpdef neighbour(self, tuple cell, int direction)
+    @cython.locals(dx=int, dy=int, fx=int, fy=int, best=int, score=int)
+    cpdef str facing(self, tuple a, tuple b)

@@ -1,0 +1,146 @@
+"""The geometry of square and hex grids: distances, neighbours and compass points."""
+
+from functools import lru_cache
+from math import isqrt
+
+Cell = tuple[int, int]
+
+MAX_SIDE = 4096
+
+# Offsets count hexes in half widths across, so they are the same on odd and even rows.
+# All four tables run clockwise.
+SQUARE_STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+SQUARE_FACINGS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
+HEX_STEPS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
+HEX_CORNERS = {
+    "n": (0, -2),
+    "ne": (3, -1),
+    "se": (3, 1),
+    "s": (0, 2),
+    "sw": (-3, 1),
+    "nw": (-3, -1),
+}
+
+
+@lru_cache(maxsize=8)
+def _shared_cells(width: int, height: int) -> list[Cell | None]:
+    # Handing out the same tuples again is several times quicker than making new ones.
+    return [None] * (width * height)
+
+
+class Grid:
+    """A rectangle of squares, or of pointy-top hexes with odd rows shifted right."""
+
+    def __init__(self, width: int, height: int, hexes: bool) -> None:
+        if not (0 < width <= MAX_SIDE and 0 < height <= MAX_SIDE):
+            raise ValueError(f"a board is 1 to {MAX_SIDE} cells each way")
+        self.width = width
+        self.height = height
+        self.hexes = hexes
+        self.facings = tuple(HEX_CORNERS) if hexes else SQUARE_FACINGS
+        self.cells = _shared_cells(width, height)
+
+    def contains(self, cell: Cell) -> bool:
+        """Whether the cell is on the board."""
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def index(self, cell: Cell) -> int:
+        """The cell's place in a packed array. IndexError if it is off the board."""
+        x, y = cell
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            raise IndexError(f"{cell} is off the board")
+        return y * self.width + x
+
+    def cell(self, x: int, y: int) -> Cell:
+        """The shared tuple for a place known to be on the board."""
+        cell = self.cells[y * self.width + x]
+        if cell is None:
+            cell = self.cells[y * self.width + x] = (x, y)
+        return cell
+
+    def hex_steps(self, ax: int, ay: int, bx: int, by: int) -> int:
+        """The steps between two hexes."""
+        across = abs(2 * (bx - ax) + (by & 1) - (ay & 1))
+        down = abs(by - ay)
+        return down + (max(0, across - down) >> 1)
+
+    def spans(self, ax: int, ay: int, bx: int, by: int, reach: int) -> bool:
+        """`within`, for unpacked cells."""
+        if self.hexes:
+            return self.hex_steps(ax, ay, bx, by) <= reach
+        return (bx - ax) * (bx - ax) + (by - ay) * (by - ay) <= reach * reach + reach
+
+    def within(self, a: Cell, b: Cell, reach: int) -> bool:
+        """Whether one cell is within a range of another."""
+        return self.spans(a[0], a[1], b[0], b[1], reach)
+
+    def distance(self, a: Cell, b: Cell) -> int:
+        """The least range that holds both cells."""
+        if self.hexes:
+            return self.hex_steps(a[0], a[1], b[0], b[1])
+        root = isqrt(self.separation(a, b))
+        return root if self.within(a, b, root) else root + 1
+
+    def separation(self, a: Cell, b: Cell) -> int:
+        """A number that grows with distance and, unlike it, is not rounded on squares."""
+        if self.hexes:
+            return self.hex_steps(a[0], a[1], b[0], b[1])
+        return (b[0] - a[0]) * (b[0] - a[0]) + (b[1] - a[1]) * (b[1] - a[1])
+
+    def offset(self, a: Cell, b: Cell) -> Cell:
+        """From one centre to another: across (in half widths, on hexes) and down."""
+        ax, ay = a
+        bx, by = b
+        if self.hexes:
+            return 2 * (bx - ax) + (by & 1) - (ay & 1), by - ay
+        return bx - ax, by - ay
+
+    def neighbour(self, cell: Cell, direction: int) -> Cell | None:
+        """The next cell in a direction, numbered clockwise from 0, or None at the edge."""
+        if not 0 <= direction < len(self.facings):
+            raise IndexError(f"there is no direction {direction}")
+        x, y = cell
+        dx, dy = HEX_STEPS[direction] if self.hexes else SQUARE_STEPS[direction]
+        x += (dx + (y & 1)) >> 1 if self.hexes else dx
+        y += dy
+        return self.cell(x, y) if 0 <= x < self.width and 0 <= y < self.height else None
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        """The cells next to one, clockwise."""
+        around = [self.neighbour(cell, direction) for direction in range(len(self.facings))]
+        return [other for other in around if other is not None]
+
+    def disc(self, centre: Cell, radius: int) -> list[Cell]:
+        """The cells within a range of one, in reading order."""
+        x, y = centre
+        return [
+            self.cell(column, row)
+            for row in range(max(0, y - radius), min(self.height, y + radius + 1))
+            for column in range(max(0, x - radius), min(self.width, x + radius + 1))
+            if self.spans(x, y, column, row, radius)
+        ]
+
+    def facing(self, a: Cell, b: Cell) -> str:
+        """The compass point from one cell toward another; between two, the clockwise one."""
+        dx, dy = self.offset(a, b)
+        if not self.hexes:
+            fx = (dx > 0) - (dx < 0) if 12 * abs(dx) > 5 * abs(dy) else 0
+            fy = (dy > 0) - (dy < 0) if 12 * abs(dy) > 5 * abs(dx) else 0
+            return SQUARE_FACINGS[SQUARE_STEPS.index((fx, fy))] if fx or fy else "n"
+        found, best = "n", 0
+        for name, (fx, fy) in HEX_CORNERS.items():
+            score = 2 * (dx * fx + 3 * dy * fy) + (dx * fy - dy * fx > 0)
+            if score > best:
+                found, best = name, score
+        return found
+
+    def arc(self, at: Cell, facing: str, other: Cell) -> str:
+        """Whether another cell is to the "front", "side" or "rear" of a unit."""
+        fx, fy = HEX_CORNERS[facing] if self.hexes else SQUARE_STEPS[SQUARE_FACINGS.index(facing)]
+        dx, dy = self.offset(at, other)
+        stretch = 3 if self.hexes else 1
+        dot = dx * fx + stretch * dy * fy
+        # The cosine of 60 degrees is a half; squaring keeps the test in integers.
+        if 4 * dot * dot < (dx * dx + stretch * dy * dy) * (fx * fx + stretch * fy * fy):
+            return "side"
+        return "front" if dot >= 0 else "rear"

@@ -1,0 +1,51 @@
+cimport cython
+
+from defilade.board.grid cimport Grid
+
+
+@cython.final
+@cython.no_gc
+cdef class Piece:
+    cdef str id
+    cdef int number, side, tall, x, y, marked, found, seen, witness
+    cdef bint placed, senses, prone, fired, stirred
+
+    cdef Piece twin(self, int number)
+
+
+@cython.final
+cdef class Troops:
+    cdef Grid grid
+    cdef list roster
+    cdef dict pieces, sectors
+    cdef int stirred_sides
+
+    cdef int add(self, Piece piece) except -1
+    cdef list sector(self, int x, int y)
+    cdef void stir(self, Piece piece) noexcept
+    @cython.locals(piece=Piece)
+    cpdef place(self, str unit, tuple cell)
+    @cython.locals(piece=Piece)
+    cpdef conceal(self, str unit, bint prone, bint fired, int marked, int found)
+    @cython.locals(piece=Piece)
+    cpdef reveal(self, str unit, int seen)
+    @cython.locals(piece=Piece)
+    cpdef int audience(self, str unit) except -1
+    @cython.locals(piece=Piece)
+    cpdef stir_all(self)
+    @cython.locals(piece=Piece, other=Troops)
+    cpdef Troops copy(self)
+    @cython.locals(piece=Piece, twin=Piece, other=Troops)
+    cpdef Troops known_to(self, int side)
+    @cython.locals(piece=Piece)
+    cpdef dict select(self, dict table)
+    @cython.locals(row=int, column=int)
+    cdef list near(self, int x, int y, int radius)
+    @cython.locals(piece=Piece, x=int, y=int)
+    cpdef occupant(self, tuple cell)
+    @cython.locals(piece=Piece, x=int, y=int)
+    cpdef list within(self, tuple cell, int radius)
+    @cython.locals(piece=Piece)
+    cdef list named(self, list numbers)
+    @cython.locals(piece=Piece, mover=Piece, x=int, y=int)
+    cpdef bint meets_enemy(self, str unit, tuple path)

@@ -1,0 +1,198 @@
+"""Where the units stand: a spatial index, with the few facts about each that sight needs."""
+
+from typing import TypeVar
+
+from defilade.board.grid import Cell, Grid
+
+T = TypeVar("T")
+
+
+class Piece:
+    """A unit, as the board knows it. `marked`, `found` and `seen` have a bit for each side."""
+
+    id: str
+    number: int
+    side: int
+    tall: int
+    senses: bool
+    placed: bool
+    x: int
+    y: int
+    prone: bool
+    fired: bool
+    marked: int
+    found: int
+    seen: int
+    witness: int  # the number of the piece that last saw it, which is the first to ask next time
+    stirred: bool  # changed since sight was last surveyed
+
+    def twin(self, number: int) -> "Piece":
+        """A copy, under another number."""
+        twin: Piece = Piece.__new__(Piece)
+        twin.id, twin.number, twin.side = self.id, number, self.side
+        twin.tall, twin.senses = self.tall, self.senses
+        twin.placed, twin.x, twin.y = self.placed, self.x, self.y
+        twin.prone, twin.fired = self.prone, self.fired
+        twin.marked, twin.found, twin.seen = self.marked, self.found, self.seen
+        twin.witness, twin.stirred = self.witness, self.stirred
+        return twin
+
+
+class Troops:
+    """Pieces by id, in the order that they joined, and by sector of 16 x 16 cells."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.roster: list[Piece] = []
+        self.pieces: dict[str, Piece] = {}
+        self.sectors: dict[int, list[Piece]] = {}
+        self.stirred_sides = 0
+
+    def add(self, piece: Piece) -> int:
+        """Index a piece."""
+        self.roster.append(piece)
+        self.pieces[piece.id] = piece
+        if piece.placed:
+            self.sector(piece.x, piece.y).append(piece)
+        return 0
+
+    def sector(self, x: int, y: int) -> list[Piece]:
+        """The pieces in the sector that holds a cell."""
+        key = (y >> 4 << 8) + (x >> 4)
+        pieces = self.sectors.get(key)
+        if pieces is None:
+            pieces = self.sectors[key] = []
+        return pieces
+
+    def stir(self, piece: Piece) -> None:
+        """Note that what the piece sees, or who sees it, may have changed."""
+        piece.stirred = True
+        self.stirred_sides |= 1 << piece.side
+
+    def stir_all(self) -> None:
+        """Note that any line may have changed."""
+        for piece in self.roster:
+            self.stir(piece)
+
+    def enlist(self, unit: str, side: int, tall: int, senses: bool) -> None:
+        """Add a unit, off the board, or change what is known of one."""
+        piece: Piece | None = self.pieces.get(unit)
+        if piece is None:
+            piece = Piece()
+            piece.id, piece.number = unit, len(self.roster)
+            piece.placed = piece.prone = piece.fired = False
+            piece.x = piece.y = piece.marked = piece.found = piece.seen = 0
+            piece.witness = -1
+            self.add(piece)
+        piece.side, piece.tall, piece.senses = side, tall, senses
+        self.stir(piece)
+
+    def place(self, unit: str, cell: Cell | None) -> None:
+        """Put a unit in a cell, or take it off the board."""
+        piece = self.pieces[unit]
+        if cell is not None:
+            self.grid.index(cell)
+        if piece.placed:
+            self.sector(piece.x, piece.y).remove(piece)
+        piece.placed = cell is not None
+        if cell is not None:
+            piece.x, piece.y = cell
+            self.sector(piece.x, piece.y).append(piece)
+        self.stir(piece)
+
+    def conceal(self, unit: str, prone: bool, fired: bool, marked: int, found: int) -> None:
+        """Record how a unit is hiding."""
+        piece = self.pieces[unit]
+        if prone or piece.prone:  # a standing unit is seen or not whatever else it does
+            self.stir(piece)
+        piece.prone, piece.fired, piece.marked, piece.found = prone, fired, marked, found
+
+    def reveal(self, unit: str, seen: int) -> None:
+        """Record which enemy sides see a unit."""
+        piece = self.pieces[unit]
+        piece.seen = seen
+
+    def audience(self, unit: str) -> int:
+        """The sides that own or see a unit, a bit for each."""
+        piece = self.pieces[unit]
+        return piece.seen | 1 << piece.side
+
+    def copy(self) -> "Troops":
+        """An index that can change apart from this one."""
+        other = Troops(self.grid)
+        other.stirred_sides = self.stirred_sides
+        for piece in self.roster:
+            other.add(piece.twin(piece.number))
+        return other
+
+    def known_to(self, side: int) -> "Troops":
+        """A new index of a side's own pieces and those that it sees, with only its own marks."""
+        other = Troops(self.grid)
+        bit = 1 << side
+        for piece in self.roster:
+            if piece.side == side or (piece.placed and piece.seen & bit):
+                twin = piece.twin(len(other.roster))
+                twin.marked, twin.found = piece.marked & bit, piece.found & bit
+                twin.seen, twin.witness, twin.stirred = piece.seen & bit, -1, False
+                other.add(twin)
+        return other
+
+    def select(self, table: dict[str, T]) -> dict[str, T]:
+        """The entries of a table that are about these pieces, in their order."""
+        selected = {}
+        for piece in self.roster:
+            entry = table.get(piece.id)
+            if entry is not None:
+                selected[piece.id] = entry
+        return selected
+
+    def near(self, x: int, y: int, radius: int) -> list[Piece]:
+        """Every piece within a range of a cell and some more, in no set order."""
+        found: list[Piece] = []
+        left, right = max(0, x - radius) >> 4, min(self.grid.width - 1, x + radius) >> 4
+        top, bottom = max(0, y - radius) >> 4, min(self.grid.height - 1, y + radius) >> 4
+        for row in range(top, bottom + 1):
+            for column in range(left, right + 1):
+                pieces = self.sectors.get((row << 8) + column)
+                if pieces is not None:
+                    found.extend(pieces)
+        return found
+
+    def named(self, numbers: list[int]) -> list[str]:
+        """The ids of some pieces, in roster order: a sector's own order depends on its history."""
+        numbers.sort()
+        names = []
+        for number in numbers:
+            piece = self.roster[number]
+            names.append(piece.id)
+        return names
+
+    def occupant(self, cell: Cell) -> str | None:
+        """The id of the unit in a cell."""
+        x, y = cell
+        for piece in self.sectors.get((y >> 4 << 8) + (x >> 4), ()):
+            if piece.x == x and piece.y == y:
+                return piece.id
+        return None
+
+    def within(self, cell: Cell, radius: int) -> list[str]:
+        """The ids of the units within a range of a cell."""
+        x, y = cell
+        numbers = []
+        for piece in self.near(x, y, radius):
+            if self.grid.spans(x, y, piece.x, piece.y, radius):
+                numbers.append(piece.number)
+        return self.named(numbers)
+
+    def meets_enemy(self, unit: str, path: tuple[Cell, ...]) -> bool:
+        """Whether an enemy is next to a unit, or in or next to any cell of its path."""
+        mover = self.pieces[unit]
+        for piece in self.near(mover.x, mover.y, len(path) + 1):
+            if piece.side == mover.side:
+                continue
+            if self.grid.spans(mover.x, mover.y, piece.x, piece.y, 1):
+                return True
+            for x, y in path:
+                if self.grid.spans(x, y, piece.x, piece.y, 1):
+                    return True
+        return False

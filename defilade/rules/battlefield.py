@@ -1,0 +1,111 @@
+"""What every side knows before the first turn: the rules, the map and how to win."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from defilade.board import Board, Cell, Grid
+from defilade.board.sight import MODES
+from defilade.rules.ruleset import Percent, Ruleset
+from defilade.rules.terrain import CONCEALMENT_LEVELS, Name, Terrain
+from defilade.rules.unit import Recruit
+from defilade.rules.weapon import Rounds
+
+MAX_SIDES = 16
+# The rules name these kinds, so every battlefield defines them.
+REQUIRED_TERRAIN = ("open", "hill", "smoke")
+
+Extent = Annotated[int, Meta(ge=1, le=4096)]
+
+
+class Battlefield(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dict=True):
+    """A scenario without its units.
+
+    `cells` and `heights` have a byte for each cell, in reading order: the place of its kind in
+    `terrain`, and its ground height.
+    """
+
+    rules: Ruleset
+    rounds: Rounds
+    darkness: Percent
+    sides: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=MAX_SIDES)]
+    objectives: tuple[Cell, ...]
+    grid: Literal["square", "hex"]
+    width: Extent
+    height: Extent
+    terrain: Annotated[tuple[Terrain, ...], Meta(max_length=256)]
+    cells: bytes
+    heights: bytes
+
+    def __post_init__(self) -> None:
+        if not len(self.cells) == len(self.heights) == self.width * self.height:
+            raise ValueError("cells and heights must have one byte for each cell")
+        if self.cells.translate(None, bytes(range(len(self.terrain)))):
+            raise ValueError("a cell's terrain is not defined")
+        for name in (*REQUIRED_TERRAIN, *(kind.becomes for kind in self.terrain)):
+            if name not in self.kinds:
+                raise ValueError(f"the terrain {name!r} is not defined")
+        if len(set(self.sides)) < len(self.sides):
+            raise ValueError("a side is listed twice")
+        if not all(0 <= x < self.width and 0 <= y < self.height for x, y in self.objectives):
+            raise ValueError("an objective is off the map")
+
+    @cached_property
+    def kinds(self) -> dict[str, int]:
+        """The place of each kind in `terrain`, by name."""
+        return {kind.name: number for number, kind in enumerate(self.terrain)}
+
+    @cached_property
+    def hill(self) -> Terrain:
+        """The terrain whose values raised ground has."""
+        return self.terrain[self.kinds["hill"]]
+
+    @cached_property
+    def bits(self) -> dict[str, int]:
+        """Each side's bit in a set of sides."""
+        return {side: 1 << number for number, side in enumerate(self.sides)}
+
+    @cached_property
+    def detection(self) -> tuple[int, ...]:
+        """The detection rules, in the form that `Sight` takes."""
+        rules = self.rules
+        ranges = (rules.exposed_range, rules.obscured_range, rules.concealed_range)
+        return (MODES.index(rules.detection), rules.sight_limit, *ranges)
+
+    @cached_property
+    def board(self) -> Board:
+        """The board before anything is destroyed. Every match on this battlefield shares it."""
+        rules = self.rules
+        return Board(
+            Grid(self.width, self.height, self.grid == "hex"),
+            self.cells,
+            self.heights,
+            tuple(_table_row(kind) for kind in self.terrain),
+            (rules.step_cost, rules.diagonal_cost, rules.climb_cost, rules.max_climb),
+        )
+
+    def fault_in(self, recruit: Recruit, board: Board) -> str | None:
+        """Why a unit cannot be set down on the board, other units aside."""
+        if recruit.id.startswith("@"):
+            return "has an id that starts with @, which marks entities that are not units"
+        if recruit.side not in self.sides:
+            return f"is on the unknown side {recruit.side!r}"
+        if recruit.facing is not None and recruit.facing not in board.grid.facings:
+            return f"faces {recruit.facing!r}, which is not a corner of a hex"
+        if recruit.at is not None and not board.grid.contains(recruit.at):
+            return "is off the map"
+        if recruit.at is not None and not board.passable(recruit.at):
+            return "stands in impassable terrain"
+        return None
+
+
+def _table_row(kind: Terrain) -> tuple[int, ...]:
+    return (
+        kind.cost if kind.passable else 0,
+        kind.height,
+        kind.height if kind.blocks_sight else 0,
+        CONCEALMENT_LEVELS.index(kind.concealment_level),
+        kind.concealment,
+        (1 + kind.screens) if kind.is_object else 0,
+    )

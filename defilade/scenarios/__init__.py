@@ -1,0 +1,1 @@
+"""Scenarios: their schema, their loaders, and the built-in ones."""
