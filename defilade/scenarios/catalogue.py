@@ -1,0 +1,124 @@
+"""The terrain, weapons, templates and map symbols that a scenario can name."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from defilade.rules.battlefield import REQUIRED_TERRAIN
+from defilade.rules.terrain import MEDIUM, Terrain
+from defilade.scenarios.errors import Problems, ScenarioError, closest, shown
+from defilade.scenarios.forms import Entry, fold, within
+from defilade.scenarios.shape import CATALOGUE
+from defilade.scenarios.text import read_data
+
+
+class Shelf(dict[str, Any]):
+    """The definitions of one sort, by name. It is not changed once made."""
+
+    def __init__(self, what: str, entries: Mapping[str, Any]) -> None:
+        super().__init__(entries)
+        self.what = what
+
+    @cached_property
+    def _folded(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in self:
+            names.setdefault(fold(name), []).append(name)
+        return names
+
+    def spelt(self, name: str) -> str | None:
+        """The one definition that a name can mean, whatever its case and hyphens."""
+        if name in self:
+            return name
+        names = self._folded.get(fold(name), ())
+        return names[0] if len(names) == 1 else None
+
+    def find(self, name: str, place: str, problems: Problems) -> str | None:
+        """`spelt`, noting a problem if there is none."""
+        found = self.spelt(name)
+        if found is None and (names := self._folded.get(fold(name))):
+            problems.add(place, f"{shown(name)} could mean {shown(names[0])} or {shown(names[1])}")
+        elif found is None:
+            problems.add(place, f"unknown {self.what} {shown(name)}", closest(name, reversed(self)))
+        return found
+
+    def extended(self, entries: Entry | None) -> "Shelf":
+        """With more definitions, which replace those of the same names."""
+        if entries is None:
+            return self
+        # A definition that could not be read stays as a blank, so that its users are not blamed.
+        blanks = {name: Entry(entries.place) for name in sorted(entries.failed)}
+        return Shelf(self.what, self | blanks | entries)
+
+
+class Catalogue:
+    """Definitions as files give them, each checked against its form."""
+
+    def __init__(self) -> None:
+        self.terrain = Shelf("terrain", {})
+        self.weapons = Shelf("weapon", {})
+        self.templates = Shelf("template", {})
+        self.legend: dict[str, str] = {}
+
+    def extended(self, file: Mapping[str, Any]) -> "Catalogue":
+        """With the definitions of one more file."""
+        larger = Catalogue()
+        larger.terrain = self.terrain.extended(file.get("terrain"))
+        larger.weapons = self.weapons.extended(file.get("weapons"))
+        larger.templates = self.templates.extended(file.get("templates"))
+        larger.legend = self.legend | file.get("legend", {})
+        return larger
+
+    def with_shared(self, path: Path, problems: Problems) -> "Catalogue":
+        """With the definitions of a catalogue file."""
+        try:
+            file = CATALOGUE.read(read_data(path), path.name, problems)
+        except ScenarioError as error:
+            problems.absorb(error, f"catalogue {path}")
+            # Going on would blame every use of the file's definitions.
+            raise ScenarioError(problems.found) from None
+        larger = self.extended(file)
+        return larger.extended({"legend": larger.checked_legend(file.get("legend"), problems)})
+
+    def checked_legend(self, legend: Entry | None, problems: Problems) -> dict[str, str]:
+        """A legend with its terrain spelt as defined. What is unknown is noted, and left open."""
+        if legend is None:
+            return {}
+        return dict.fromkeys(sorted(legend.failed), "open") | {
+            key: self.terrain.find(name, within(legend.place, key), problems) or "open"
+            for key, name in legend.items()
+        }
+
+    def kinds(self, names: Iterable[str], problems: Problems) -> tuple[Terrain, ...]:
+        """The named terrain, all that it becomes and what the rules need, sorted by name."""
+        found: dict[str, Terrain] = {}
+        for name in (*REQUIRED_TERRAIN, *names):
+            chain: dict[str, Terrain] = {}
+            while name not in found and name not in chain:
+                chain[name] = self._kind(name, problems)
+                name = chain[name].becomes
+            at_rest = name == "open" and list(chain) == [name] and not chain[name].durability
+            if name in chain and not at_rest:
+                loop = " -> ".join([*list(chain)[list(chain).index(name) :][:20], name])
+                problems.add(f"{self.terrain[name].place}.becomes", f"goes round a loop: {loop}")
+            found |= chain
+        return tuple(found[name] for name in sorted(found))
+
+    def _kind(self, name: str, problems: Problems) -> Terrain:
+        entry = self.terrain[name]
+        becomes = self.terrain.find(
+            entry.get("becomes", "open"), f"{entry.place}.becomes", problems
+        )
+        fields = {"height": max(1, entry.get("size", MEDIUM))} | entry
+        fields |= {"tags": tuple(sorted(set(entry.get("tags", ())))), "becomes": becomes or "open"}
+        return Terrain(name=name, **fields)
+
+
+@cache
+def builtin_catalogue() -> Catalogue:
+    """The definitions that every scenario starts with."""
+    problems = Problems()
+    file = CATALOGUE.read(read_data(Path(__file__).with_name("catalogue.toml")), "", problems)
+    problems.check()
+    return Catalogue().extended(file)

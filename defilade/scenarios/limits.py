@@ -1,0 +1,25 @@
+"""How large a scenario may be. Anything larger is refused before it is unpacked."""
+
+from defilade.board.grid import MAX_SIDE
+
+MAX_FILE_BYTES = 16 * 2**20
+MAX_CELLS = 2048 * 2048
+MAX_UNITS = 50_000
+MAX_OBJECTIVES = 1000
+MAX_KINDS = 256  # a cell is one byte
+MAX_DEFINITIONS = 50_000  # terrain, weapons or templates in one file
+MAX_LIST = 64  # the weapons, tags or traits of one thing
+MAX_DESCRIPTION = 10_000
+MAX_PROBLEMS = 200
+
+
+def oversize(width: int, height: int) -> str | None:
+    """Why a map cannot have this size, if it cannot."""
+    if width < 1 or height < 1:
+        return "the map has no cells"
+    if max(width, height) > MAX_SIDE or width * height > MAX_CELLS:
+        return (
+            f"the map is {width} x {height}, past the limit of {MAX_SIDE} cells each way "
+            f"and {MAX_CELLS:,} in all"
+        )
+    return None

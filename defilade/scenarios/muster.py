@@ -1,0 +1,114 @@
+"""From a unit as a file writes it to a Recruit, with its template and weapons resolved."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from defilade.rules.dice import Dice
+from defilade.rules.ruleset import Ruleset
+from defilade.rules.unit import Recruit
+from defilade.rules.weapon import Blinding, ShieldGear, Weapon
+from defilade.scenarios.catalogue import Catalogue, Shelf
+from defilade.scenarios.errors import Problems, shown
+from defilade.scenarios.forms import Entry
+
+SUPPORT_AMMO = 6  # for each weapon of off-table support that states none
+
+Armament = tuple[Weapon, int | None]  # a weapon, and its ammunition if it can run out
+
+
+class Muster:
+    """Resolves units against one catalogue and ruleset. Each definition is resolved once."""
+
+    def __init__(self, catalogue: Catalogue, rules: Ruleset, problems: Problems) -> None:
+        self._weapons = catalogue.weapons
+        self._templates = catalogue.templates
+        self._rules = rules
+        self._problems = problems
+        self._armaments: dict[str, Armament] = {}
+        self._defaults: dict[str, dict[str, Any]] = {}
+
+    def adopt(self, units: Iterable[Recruit]) -> None:
+        """Know these units' weapons by name, in place of the catalogue's."""
+        for unit in units:
+            for weapon in unit.weapons:
+                self._armaments.setdefault(weapon.name, (weapon, unit.ammo.get(weapon.name)))
+        self._weapons = Shelf("weapon", self._weapons | self._armaments)
+
+    def armament(self, name: str) -> Armament:
+        """A weapon of the catalogue."""
+        if name not in self._armaments:
+            self._armaments[name] = self._forge(name, self._weapons[name])
+        return self._armaments[name]
+
+    def template(self, name: str) -> dict[str, Any]:
+        """The fields that a template of the catalogue gives a unit."""
+        if name not in self._defaults:
+            self._defaults[name] = self._resolved(self._templates[name])
+        return self._defaults[name]
+
+    def recruit(self, unit: Entry) -> Recruit | None:
+        """The unit, or None if it lacks an id or a side."""
+        fields = self._resolved(unit)
+        known = True
+        if name := fields.pop("template", None):
+            name = self._templates.find(name, f"{unit.place}.template", self._problems)
+            fields = (self.template(name) if name else {}) | fields
+            known = name is not None
+        if "side" not in fields and not unit.given("side"):
+            self._problems.add(unit.place, "'side' is missing")
+        armaments: list[Armament] = fields.get("weapons", [])
+        fields["weapons"] = tuple(weapon for weapon, _ in armaments)
+        default = None if "at" in fields else SUPPORT_AMMO
+        stock = {weapon.name: default if ammo is None else ammo for weapon, ammo in armaments}
+        for name, rounds in fields.get("ammo", {}).items():
+            # A template's ammunition for a weapon that the unit has given up is no mistake.
+            if known and (name in stock or "ammo" in unit):
+                carried = Shelf("carried weapon", stock)
+                if found := carried.find(name, f"{unit.place}.ammo", self._problems):
+                    stock[found] = rounds
+        fields["ammo"] = {name: ammo for name, ammo in stock.items() if ammo is not None}
+        return Recruit(**fields) if "id" in fields and "side" in fields else None
+
+    def _resolved(self, entry: Entry) -> dict[str, Any]:
+        fields = dict(entry)
+        if "traits" in entry:
+            fields["traits"] = tuple(sorted(set(entry["traits"])))
+        if "weapons" in entry:
+            fields["weapons"] = self._carried(entry["weapons"], f"{entry.place}.weapons")
+        if "shield" in entry:
+            shield = entry["shield"]
+            gear = {"kind": shield} if isinstance(shield, str) else shield
+            fields["shield"] = ShieldGear(**gear) if "kind" in gear else None
+        if "blindness" in entry:
+            fields["blindness"] = self._blinding(entry["blindness"])
+        return fields
+
+    def _carried(self, weapons: list[str | Entry], place: str) -> list[Armament]:
+        carried: dict[str, Armament] = {}
+        for weapon in weapons:
+            if isinstance(weapon, str):
+                name = self._weapons.find(weapon, place, self._problems)
+                armament = self.armament(name) if name else None
+            else:
+                armament = self._forge(weapon["name"], weapon) if "name" in weapon else None
+            if armament and carried.setdefault(armament[0].name, armament) != armament:
+                self._problems.add(place, f"two weapons have the name {shown(armament[0].name)}")
+        return list(carried.values())
+
+    def _forge(self, name: str, entry: Entry) -> Armament:
+        fields: dict[str, Any] = {"name": name, "damage": Dice(), **entry}
+        ammo = fields.pop("ammo", None)
+        fields["tags"] = tuple(sorted(set(entry.get("tags", ()))))
+        fields["blinds"] = self._blinding(entry.get("blinds", 0))
+        weapon = Weapon(**fields)
+        if weapon.min_range > (weapon.range or 0) and "range" not in entry.failed:
+            limit = f"more than range ({weapon.range})" if weapon.range else "set, but range is not"
+            self._problems.add(f"{entry.place}.min_range", f"is {limit}")
+        return weapon, ammo
+
+    def _blinding(self, value: int | str | Mapping[str, Any]) -> Blinding | None:
+        fields = value if isinstance(value, Mapping) else {"percent": value}
+        percent = fields.get("percent", 0)
+        if isinstance(percent, str):
+            percent = getattr(self._rules, f"{percent}_blindness")
+        return Blinding(percent, fields.get("rounds")) if percent else None

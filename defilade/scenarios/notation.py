@@ -1,0 +1,137 @@
+"""The forms that are particular to the game: dice, cells, sizes, tags, blindness and map rows."""
+
+import re
+import unicodedata
+from typing import Any
+
+import msgspec
+
+from defilade.board import Cell
+from defilade.board.grid import MAX_SIDE
+from defilade.rules.dice import Dice
+from defilade.rules.terrain import SIZES
+from defilade.scenarios.errors import Problems, shown
+from defilade.scenarios.forms import Choice, Misfit, Schema, Text, Whole, fold
+
+_DICE = re.compile(r"\s*+(\d{0,9})\s*+[dD]\s*+(\d{1,9})\s*+(?:([+-])\s*+(\d{1,9})\s*+)?")
+_DASHES = str.maketrans("−–", "--")
+
+PERCENT = Whole(0, 100, 10, percent=True)
+
+
+class Roll:
+    """Dice such as 2d6+2, or a fixed amount."""
+
+    def __init__(self) -> None:
+        self.amount = Whole(0, 1_000_000)
+        written = {"type": "string", "pattern": r"^(\d+|\d* *[dD] *\d+ *([+-] *\d+)?)$"}
+        self.schema: Schema = {"anyOf": [self.amount.schema, written]}
+
+    def read(self, value: Any, place: str, problems: Problems) -> Dice:
+        """The dice."""
+        if not isinstance(value, str) or value.strip().isdigit():
+            return Dice(bonus=self.amount.read(value, place, problems))
+        found = _DICE.fullmatch(value.translate(_DASHES))
+        if found is None:
+            raise Misfit(f"{shown(value)} is not a number or one kind of dice, such as '2d6+2'")
+        count, sides = int(found[1] or 1), int(found[2])
+        bonus = int(found[3] + found[4]) if found[3] else 0
+        try:
+            dice = msgspec.convert({"count": count, "sides": sides, "bonus": bonus}, Dice)
+        except msgspec.ValidationError:
+            raise Misfit(
+                f"{shown(value)} is past the limit of 100 dice of 1 to 100 sides, "
+                "plus or minus 1,000,000"
+            ) from None
+        return dice if count else Dice(bonus=max(0, bonus))
+
+
+class Spot:
+    """A cell, as [x, y]. Whether it is on the map is checked once the map is known."""
+
+    def __init__(self) -> None:
+        self.axis = Whole(-(10**9), 10**9)
+        items = Whole(0, MAX_SIDE - 1).schema
+        self.schema: Schema = {"type": "array", "items": items, "minItems": 2, "maxItems": 2}
+
+    def read(self, value: Any, place: str, problems: Problems) -> Cell:
+        """The cell."""
+        if not isinstance(value, list | tuple) or len(value) != 2:
+            raise Misfit(f"expected a cell as [x, y], not {shown(value)}")
+        return self.axis.read(value[0], place, problems), self.axis.read(value[1], place, problems)
+
+
+class Bulk:
+    """A size, by name or by number."""
+
+    def __init__(self) -> None:
+        self.name, self.number = Choice(SIZES), Whole(0, len(SIZES) - 1)
+        self.schema: Schema = {"anyOf": [self.name.schema, self.number.schema]}
+
+    def read(self, value: Any, place: str, problems: Problems) -> int:
+        """The size's number."""
+        if isinstance(value, str) and not value.isdigit():
+            return SIZES.index(self.name.read(value, place, problems))
+        return self.number.read(value, place, problems)
+
+
+class Tag:
+    """A tag or trait of the rules, or a house rule's own, which starts with x_."""
+
+    def __init__(self, known: tuple[str, ...], aliases: dict[str, str] | None = None) -> None:
+        self.known = Choice(known, aliases)
+        self.schema: Schema = {"anyOf": [self.known.schema, {"type": "string", "pattern": "^x_"}]}
+
+    def read(self, value: Any, place: str, problems: Problems) -> str:
+        """The tag as the rules spell it."""
+        if isinstance(value, str) and fold(value).startswith("x_"):
+            return Text().read(fold(value), place, problems)
+        try:
+            return self.known.read(value, place, problems)
+        except Misfit as misfit:
+            cause, suggestion = misfit.args
+            raise Misfit(f"{cause} (your own start with x_)", suggestion) from None
+
+
+class Blindness:
+    """A percentage, or "new" or "adapted" for the ruleset's figures."""
+
+    def __init__(self) -> None:
+        self.word = Choice(("new", "adapted"))
+        self.schema: Schema = {"anyOf": [self.word.schema, PERCENT.schema]}
+
+    def read(self, value: Any, place: str, problems: Problems) -> int | str:
+        """The percentage or the word."""
+        if isinstance(value, str) and value.strip()[:1].isalpha():
+            return self.word.read(value, place, problems)
+        return PERCENT.read(value, place, problems)
+
+
+class Rows:
+    """A block of text, or a list of its lines."""
+
+    def __init__(self) -> None:
+        self.schema: Schema = {"type": ["string", "array"], "items": {"type": "string"}}
+
+    def read(self, value: Any, place: str, problems: Problems) -> str:
+        """The block, with each accented letter as one character."""
+        if isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
+            value = "\n".join(value)
+        if not isinstance(value, str):
+            raise Misfit(f"expected a block of text or a list of rows, not {shown(value)}")
+        return unicodedata.normalize("NFC", value).replace("\r\n", "\n")
+
+
+class Symbol:
+    """A key of a legend: a character, a tile's class or a tile's id."""
+
+    def __init__(self) -> None:
+        self.schema: Schema = {"type": "string"}
+
+    def read(self, value: Any, place: str, problems: Problems) -> str:
+        """The key as text."""
+        if isinstance(value, int):
+            return str(Whole(0, 2**32).read(value, place, problems))
+        if value == " ":
+            return " "
+        return unicodedata.normalize("NFC", Text().read(value, place, problems))

@@ -1,0 +1,119 @@
+"""Every key of a scenario file. Ranges and choices are taken from the rules' own types."""
+
+from msgspec import Struct, inspect
+
+from defilade.rules.battlefield import MAX_SIDES, Battlefield
+from defilade.rules.ruleset import PRESETS, Ruleset
+from defilade.rules.terrain import TERRAIN_TAGS, Terrain
+from defilade.rules.unit import TRAITS, Recruit
+from defilade.rules.weapon import WEAPON_TAGS, Blinding, ShieldGear, Weapon
+from defilade.scenarios import limits
+from defilade.scenarios.forms import Choice, Either, Flag, Form, Listing, Named, Table, Text, Whole
+from defilade.scenarios.notation import Blindness, Bulk, Roll, Rows, Spot, Symbol, Tag
+
+_SHARES = ("threshold", "attenuation", "flail_negates")  # percentages that go in steps of 1
+_COMPASS = {
+    "north": "n",
+    "north_east": "ne",
+    "east": "e",
+    "south_east": "se",
+    "south": "s",
+    "south_west": "sw",
+    "west": "w",
+    "north_west": "nw",
+}
+
+
+def _plain_fields(struct: type[Struct]) -> dict[str, Form]:
+    """The forms of a type's numbers, switches and choices."""
+    info = inspect.type_info(struct)
+    assert isinstance(info, inspect.StructType)
+    forms: dict[str, Form] = {}
+    for field in info.fields:
+        kind = field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type
+        if isinstance(kind, inspect.BoolType):
+            forms[field.name] = Flag()
+        elif isinstance(kind, inspect.LiteralType):
+            forms[field.name] = Choice(map(str, kind.values))
+        elif isinstance(kind, inspect.IntType) and kind.ge is not None and kind.le is not None:
+            step = kind.multiple_of or 1
+            percent = step > 1 or field.name.endswith(_SHARES)
+            forms[field.name] = Whole(kind.ge, kind.le, step, percent)
+    return forms
+
+
+def _some(item: Form) -> Listing:
+    return Listing(item, limits.MAX_LIST, single=True)
+
+
+def _definitions(item: Form) -> Named:
+    return Named(NAME, item, limits.MAX_DEFINITIONS)
+
+
+NAME = Text()
+_PATH = Text(4096)
+_AMMO = Whole(0, 1_000_000)
+_FIELD = _plain_fields(Battlefield)
+_SHIELD = _plain_fields(ShieldGear)
+_LEGEND = Named(Symbol(), NAME, limits.MAX_DEFINITIONS)
+_BLINDING = Either(
+    Table(_plain_fields(Blinding) | {"percent": Blindness()}, ("percent",)), Blindness()
+)
+_FLANKING = Choice(("numbers", "arcs", "off"), {True: "numbers", False: "off"})
+
+_TERRAIN = _plain_fields(Terrain) | {
+    "size": Bulk(),
+    "tags": _some(Tag(TERRAIN_TAGS)),
+    "collapse_damage": Roll(),
+    "becomes": NAME,
+}
+_WEAPON = _plain_fields(Weapon) | {
+    "damage": Roll(),
+    "tags": _some(Tag(WEAPON_TAGS, {"armour_piercing": "armor_piercing"})),
+    "blinds": _BLINDING,
+    "ammo": _AMMO,
+}
+_TEMPLATE = _plain_fields(Recruit) | {
+    "side": NAME,
+    "facing": Choice(_COMPASS.values(), _COMPASS),
+    "size": Bulk(),
+    "traits": _some(Tag(TRAITS)),
+    "weapons": _some(Either(Table({"name": NAME} | _WEAPON, ("name",)), NAME)),
+    "ammo": Named(NAME, _AMMO, limits.MAX_LIST),
+    "shield": Either(Table(_SHIELD, ("kind",)), _SHIELD["kind"]),
+    "blindness": _BLINDING,
+}
+_DEFINITIONS: dict[str, Form] = {
+    "terrain": _definitions(Table(_TERRAIN)),
+    "weapons": _definitions(Table(_WEAPON)),
+    "templates": _definitions(Table(_TEMPLATE)),
+}
+_MAP: dict[str, Form] = {
+    "grid": Choice(("square", "hex"), {"squares": "square", "hexes": "hex", "hexagonal": "hex"}),
+    "legend": _LEGEND,
+    "rows": Rows(),
+    "heights": Rows(),
+    "file": _PATH,
+    "default": NAME,
+}
+
+UNIT = Table({"id": NAME, "template": NAME, "at": Spot(), **_TEMPLATE}, ("id",))
+CATALOGUE = Table({"legend": _LEGEND, **_DEFINITIONS})
+SCENARIO = Table(
+    {
+        "$schema": _PATH,
+        "name": Text(200, empty=True),
+        "description": Text(limits.MAX_DESCRIPTION, empty=True, prose=True),
+        "ruleset": Choice(PRESETS),
+        "rules": Table(_plain_fields(Ruleset) | {"flanking": _FLANKING}),
+        "rounds": _FIELD["rounds"],
+        "darkness": _FIELD["darkness"],
+        "sides": Listing(NAME, MAX_SIDES),
+        "objectives": Listing(Spot(), limits.MAX_OBJECTIVES),
+        "catalogue": _some(_PATH),
+        "map": Table(_MAP),
+        **_DEFINITIONS,
+        "units": Listing(UNIT, limits.MAX_UNITS, label="id"),
+    },
+    ("map",),
+)

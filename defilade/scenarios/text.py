@@ -1,0 +1,150 @@
+"""From a file's bytes to its data, however the editor saved it.
+
+Everything here raises ScenarioError, with a line number where there is one.
+"""
+
+import codecs
+import json
+import re
+import stat
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from defilade.scenarios.errors import ScenarioError, refuse, shown
+from defilade.scenarios.limits import MAX_FILE_BYTES
+
+_TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_TOML_PLACE = re.compile(r"(.*) \(at (line (\d+), column \d+|end of document)\)", re.DOTALL)
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'''
+    r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
+_DEEP_KEY = re.compile(r"\.(?:[ \t]*+[\w-]++[ \t]*+\.){16}")
+
+
+def read_bytes(path: Path) -> bytes:
+    """The contents of an ordinary file that is within the size limit."""
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            refuse("", "this is a folder, not a file")
+        if not stat.S_ISREG(status.st_mode):
+            refuse("", "this is not an ordinary file")
+        if status.st_size > MAX_FILE_BYTES:
+            refuse("", _TOO_LARGE)
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except ScenarioError:
+        raise
+    except FileNotFoundError:
+        refuse("", "there is no such file")
+    except (OSError, ValueError) as error:
+        refuse("", f"the file cannot be read: {getattr(error, 'strerror', None) or error}")
+
+
+def decode(content: str | bytes) -> str:
+    """Text with plain line ends and no byte-order mark, from UTF-8, UTF-16 or UTF-32."""
+    if len(content) > MAX_FILE_BYTES:
+        refuse("", _TOO_LARGE)
+    if not isinstance(content, str):
+        encoding = _encoding(content)
+        try:
+            content = content.decode(encoding)
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            refuse(
+                f"line {line}",
+                f"this is not {encoding.upper()} text (byte {content[error.start]:#04x}), and "
+                "other encodings cannot be told apart; save the file as UTF-8",
+            )
+    return content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_data(content: str | bytes) -> dict[str, Any]:
+    """The table that a text holds: as JSON if it opens with a brace, otherwise as TOML."""
+    text = decode(content)
+    try:
+        return _from_json(text) if text.lstrip().startswith("{") else _from_toml(text)
+    except RecursionError:
+        refuse("", "lists or tables are nested too deeply")
+    except ScenarioError:
+        raise
+    except ValueError:  # the only one that the parsers do not wrap
+        refuse("", "a number has too many digits")
+
+
+def read_data(path: Path) -> dict[str, Any]:
+    """The table that a TOML or JSON file holds. Errors name the file."""
+    try:
+        return parse_data(read_bytes(path))
+    except ScenarioError as error:
+        raise ScenarioError(error.problems, str(path)) from None
+
+
+def _encoding(content: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows by the zero half of its first character.
+    if content[:2].count(0) == 1 and len(content) % 2 == 0:
+        return "utf-16-le" if content[0] else "utf-16-be"
+    return "utf-8"
+
+
+def _from_json(text: str) -> dict[str, Any]:
+    try:
+        data: dict[str, Any] = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        refuse(f"line {error.lineno}, column {error.colno}", f"not valid JSON: {error.msg}")
+    return data
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            refuse("", f"the key {shown(key)} is given twice in one object")
+        table[key] = value
+    return table
+
+
+def _from_toml(text: str) -> dict[str, Any]:
+    # The parser's time and memory grow with the square of a dotted key's length.
+    bare = _STRING_OR_COMMENT.sub(lambda found: "s" + "\n" * found[0].count("\n"), text)
+    if deep := _DEEP_KEY.search(bare):
+        line = bare.count("\n", 0, deep.start()) + 1
+        refuse(f"line {line}", "a dotted key has too many parts")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        found = _TOML_PLACE.fullmatch(str(error))
+        if found is None:
+            refuse("", f"not valid TOML: {error}")
+        source = text.split("\n")[int(found[3]) - 1] if found[3] else ""
+        refuse(found[2], f"not valid TOML: {found[1][:200]}{_advice(source)}")
+
+
+def _advice(line: str) -> str:
+    """The usual reason why a line is not TOML."""
+    if re.search("[“”‘’]", line):
+        advice = '; use straight quotes ("), not curly ones'
+    elif "\\" in line:
+        advice = "; a backslash needs 'single quotes' round its text"
+    elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
+        advice = "; true and false are written in lower case"
+    elif re.search(r"=\s*(\d*[dD]\d|\d+\s*%|(?!true|false)[^\W\d])", line):
+        advice = "; words, dice and percentages need quotes"
+    elif not line.split("=")[0].isascii() and '"' not in line.split("=")[0]:
+        advice = "; a key with letters beyond A-Z needs quotes"
+    else:
+        advice = ""
+    return f" in {shown(line.strip())}{advice}" if line.strip() else ""
