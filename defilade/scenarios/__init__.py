@@ -1,4 +1,7 @@
-"""Scenarios: their schema, their loaders, and the built-in ones."""
+"""Scenarios: their schema, their loaders and writers, the generator, and the built-in ones."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from defilade.scenarios.errors import Problem, ScenarioError
 from defilade.scenarios.load import (
@@ -10,13 +13,45 @@ from defilade.scenarios.load import (
 )
 from defilade.scenarios.scenario import Scenario
 
+if TYPE_CHECKING:
+    from defilade.scenarios.generator import THEMES, generate_scenario
+    from defilade.scenarios.lint import scenario_warnings
+    from defilade.scenarios.schema import scenario_schema
+    from defilade.scenarios.tiled.export import export_tiled
+    from defilade.scenarios.unbuild import scenario_to_data, scenario_to_toml
+
 __all__ = [
+    "THEMES",
     "Problem",
     "Scenario",
     "ScenarioError",
     "build_scenario",
     "builtin_scenarios",
+    "export_tiled",
+    "generate_scenario",
     "load_scenario",
     "parse_scenario",
     "recruit",
+    "scenario_schema",
+    "scenario_to_data",
+    "scenario_to_toml",
+    "scenario_warnings",
 ]
+
+# The authoring tools load on first use, so that a game which only plays starts quickly.
+_TOOLS = {
+    "THEMES": "generator",
+    "export_tiled": "tiled.export",
+    "generate_scenario": "generator",
+    "scenario_schema": "schema",
+    "scenario_to_data": "unbuild",
+    "scenario_to_toml": "unbuild",
+    "scenario_warnings": "lint",
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _TOOLS:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_TOOLS[name]}"), name)

@@ -77,6 +77,12 @@ def enlist(scenario: Scenario, fields: Mapping[str, Any]) -> Recruit:
     return unit
 
 
+def hill_heights(cells: bytes, terrain: tuple[Terrain, ...]) -> bytes:
+    """The ground of a map that gives no heights: flat, but for its hills."""
+    raised = bytes(kind.height if kind.name == "hill" else 0 for kind in terrain)
+    return cells.translate(raised.ljust(MAX_KINDS, b"\0"))
+
+
 def _ruleset(file: Entry, problems: Problems) -> Ruleset:
     preset = PRESETS[file.get("ruleset", "combined")]
     try:
@@ -182,12 +188,11 @@ def _ground(layout: Layout, terrain: tuple[Terrain, ...]) -> dict[str, Any]:
     numbers = {kind.name: number for number, kind in enumerate(terrain)}
     table = bytes(numbers.get(name, 0) for name in layout.names)
     cells = layout.cells.translate(table.ljust(MAX_KINDS, b"\0"))
-    raised = bytes(kind.height if kind.name == "hill" else 0 for kind in terrain)
     return {
         "grid": layout.grid,
         "width": layout.width,
         "height": layout.height,
         "terrain": terrain,
         "cells": cells,
-        "heights": layout.heights or cells.translate(raised.ljust(MAX_KINDS, b"\0")),
+        "heights": layout.heights or hill_heights(cells, terrain),
     }

@@ -75,7 +75,7 @@ class Catalogue:
         try:
             file = CATALOGUE.read(read_data(path), path.name, problems)
         except ScenarioError as error:
-            problems.absorb(error, f"catalogue {path}")
+            problems.absorb(error.inside(f"catalogue {path}"))
             # Going on would blame every use of the file's definitions.
             raise ScenarioError(problems.found) from None
         larger = self.extended(file)

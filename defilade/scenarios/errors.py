@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NoReturn
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from defilade.scenarios.limits import MAX_PROBLEMS
 
@@ -40,6 +41,13 @@ class ScenarioError(ValueError):
         lines = (f"  {problem}" for problem in self.problems)
         return "\n".join((f"{lead}{len(self.problems)} problems", *lines))
 
+    def inside(self, place: str) -> "ScenarioError":
+        """The same problems, as those of another file, which `place` names."""
+        return ScenarioError(
+            replace(problem, place=f"{place}, {problem.place}" if problem.place else place)
+            for problem in self.problems
+        )
+
 
 class Problems:
     """Collects problems, so that one run reports them all."""
@@ -49,16 +57,15 @@ class Problems:
 
     def add(self, place: str, cause: str, suggestion: str | None = None) -> None:
         """Note a problem. Gives up, with ScenarioError, when there are too many to read."""
-        self.found.append(Problem(place, cause, suggestion))
         if len(self.found) >= MAX_PROBLEMS:
-            self.found.append(Problem("", f"stopped after {MAX_PROBLEMS} problems"))
-            self.check()
+            last = Problem("", f"stopped after {MAX_PROBLEMS} problems")
+            found, self.found = self.found[:MAX_PROBLEMS], []  # `absorb` may get them back
+            raise ScenarioError([*found, last])
+        self.found.append(Problem(place, cause, suggestion))
 
-    def absorb(self, error: ScenarioError, place: str) -> None:
-        """Note the problems of another file, which `place` names."""
-        for problem in error.problems:
-            inner = ", ".join(part for part in (place, problem.place) if part)
-            self.add(inner, problem.cause, problem.suggestion)
+    def absorb(self, error: ScenarioError) -> None:
+        """Note the problems that stopped the reading of one part."""
+        self.found += error.problems
 
     def check(self) -> None:
         """Raise ScenarioError if anything has been noted."""
@@ -71,14 +78,14 @@ def refuse(place: str, cause: str, suggestion: str | None = None) -> NoReturn:
     raise ScenarioError([Problem(place, cause, suggestion)]) from None
 
 
-def closest(word: object, known: Iterable[str]) -> str | None:
+def closest(word: object, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """The known name that a mistaken one most likely stands for."""
     from difflib import get_close_matches
 
     if not isinstance(word, str):
         return None
     names = {name.casefold(): name for name in islice(known, _COMPARED)}
-    matches = get_close_matches(word[:_SHOWN].casefold(), names, n=1)
+    matches = get_close_matches(word[:_SHOWN].casefold(), names, 1, likeness)
     return names[matches[0]] if matches else None
 
 

@@ -1,5 +1,6 @@
 """A map once it is read, and the reading of maps that are drawn in rows of symbols."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -7,6 +8,7 @@ from msgspec import Struct
 
 from defilade.board import Cell
 from defilade.board.grid import MAX_SIDE
+from defilade.scenarios.catalogue import Catalogue
 from defilade.scenarios.errors import Problems, refuse, shown
 from defilade.scenarios.limits import MAX_KINDS, oversize
 
@@ -28,8 +30,16 @@ class Layout(Struct):
     cells: bytes
     heights: bytes | None = None
     grid: Literal["square", "hex"] | None = None
-    units: list[tuple[str, dict[str, Any]]] = []  # noqa: RUF012 (msgspec copies an empty default)
-    objectives: list[Cell] = []  # noqa: RUF012
+    units: list[tuple[str, dict[str, Any]]] = []
+    objectives: list[Cell] = []
+
+
+class Key(Struct, frozen=True):
+    """How a scenario wants a map file's tiles read: its own legend, and terrain for the rest."""
+
+    catalogue: Catalogue
+    legend: dict[str, str]
+    default: str | None
 
 
 def split_rows(block: str, place: str, *, literal: bool = False) -> list[str]:
@@ -55,9 +65,8 @@ def drawn_layout(
     rows: list[str], legend: Mapping[str, str], default: str | None, place: str, problems: Problems
 ) -> Layout:
     """The map that some rows draw. Faulty cells are noted, and left open."""
-    lengths = [len(row) for row in rows]
-    width = max(dict.fromkeys(lengths), key=lengths.count)
-    _check_widths(rows, width, place, problems)
+    lengths = Counter(map(len, rows))
+    check_widths(rows, lengths.most_common(1)[0][0], place, problems)
     # A ragged map is as wide as its longest row, so that no unit is blamed for the raggedness.
     width = max(lengths)
     text = "".join(row.ljust(width, "\n") for row in rows)
@@ -81,7 +90,7 @@ def drawn_heights(block: str, layout: Layout, place: str, problems: Problems) ->
     before = len(problems.found)
     if len(rows) != layout.height:
         problems.add(place, f"has {len(rows)} rows, but the map has {layout.height}")
-    _check_widths(rows, layout.width, place, problems)
+    check_widths(rows, layout.width, place, problems)
     if len(problems.found) > before:
         return None
     text = "".join(rows)
@@ -94,7 +103,8 @@ def drawn_heights(block: str, layout: Layout, place: str, problems: Problems) ->
     return text.translate(str.maketrans(_LEVELS)).encode("latin-1")
 
 
-def _check_widths(rows: list[str], width: int, place: str, problems: Problems) -> None:
+def check_widths(rows: list[str], width: int, place: str, problems: Problems) -> None:
+    """Note each row that is not as wide as the map."""
     for y, row in enumerate(rows):
         if len(row) != width:
             cause = f"is ragged: it has {len(row)} cells, but the map is {width} wide"

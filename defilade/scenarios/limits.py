@@ -4,6 +4,8 @@ from defilade.board.grid import MAX_SIDE
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_CELLS = 2048 * 2048
+MAX_UNPACKED_CELLS = 4 * MAX_CELLS  # in all the layers of a Tiled map
+MAX_LINKED_FILES = 256  # the tilesets and templates of a Tiled map
 MAX_UNITS = 50_000
 MAX_OBJECTIVES = 1000
 MAX_KINDS = 256  # a cell is one byte

@@ -23,8 +23,9 @@ def builtin_scenarios() -> tuple[str, ...]:
 
 
 def load_scenario(source: str | os.PathLike[str] | Mapping[str, Any] | Scenario) -> Scenario:
-    """A scenario from a built-in name, a TOML or JSON file, or data in the file's shape.
+    """A scenario from a built-in name, a file, or data in the file's shape.
 
+    The file is TOML, JSON, or a Tiled or Moving AI map that needs no legend.
     A built-in name wins over a file of that name. Raises ScenarioError.
     """
     if isinstance(source, Scenario):
@@ -77,9 +78,9 @@ def _builtin(name: str) -> Scenario:
 
 
 def _from_file(path: Path) -> Scenario:
-    from defilade.scenarios.text import read_bytes
+    from defilade.scenarios.documents import scenario_data
 
     try:
-        return parse_scenario(read_bytes(path), base=path.parent)
+        return build_scenario(scenario_data(path), base=path.parent)
     except ScenarioError as error:
         raise ScenarioError(error.problems, str(path)) from None

@@ -5,7 +5,9 @@ from pathlib import Path
 from defilade.scenarios.catalogue import Catalogue
 from defilade.scenarios.errors import Problems, ScenarioError, refuse
 from defilade.scenarios.forms import Entry, within
-from defilade.scenarios.layout import Layout, drawn_heights, drawn_layout, split_rows
+from defilade.scenarios.layout import Key, Layout, drawn_heights, drawn_layout, split_rows
+from defilade.scenarios.movingai import is_moving_ai, read_moving_ai
+from defilade.scenarios.text import decode, read_bytes
 
 
 def locate(name: str, base: Path | None, place: str) -> Path:
@@ -31,16 +33,34 @@ def read_map(
         if "rows" in table:
             layout = _drawn(table["rows"], catalogue.legend | legend, default, problems)
         elif "file" in table:
-            locate(table["file"], base, "map.file")
-            return None
+            path = locate(table["file"], base, "map.file")
+            layout = _from_file(path, Key(catalogue, legend, default), problems)
         else:
             return None
         if "heights" in table:
             layout.heights = drawn_heights(table["heights"], layout, "map.heights", problems)
     except ScenarioError as error:
-        problems.absorb(error, "")
+        problems.absorb(error)
         return None
     layout.grid = layout.grid or table.get("grid", "square")
+    if table.get("grid", layout.grid) != layout.grid:
+        problems.add("map.grid", f"is {table['grid']!r}, but the file's grid is {layout.grid!r}")
+    return layout
+
+
+def _from_file(path: Path, key: Key, problems: Problems) -> Layout:
+    found = Problems()
+    try:
+        text = decode(read_bytes(path))
+        if is_moving_ai(text):
+            layout = read_moving_ai(text, key, found)
+        else:
+            from defilade.scenarios.tiled.reader import read_tiled
+
+            layout = read_tiled(text, path, key, found)
+    except ScenarioError as error:
+        raise error.inside(f"map.file {path}") from None
+    problems.absorb(ScenarioError(found.found).inside(f"map.file {path}"))
     return layout
 
 

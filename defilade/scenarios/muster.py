@@ -107,7 +107,7 @@ class Muster:
         return weapon, ammo
 
     def _blinding(self, value: int | str | Mapping[str, Any]) -> Blinding | None:
-        fields = value if isinstance(value, Mapping) else {"percent": value}
+        fields: Mapping[str, Any] = value if isinstance(value, Mapping) else {"percent": value}
         percent = fields.get("percent", 0)
         if isinstance(percent, str):
             percent = getattr(self._rules, f"{percent}_blindness")

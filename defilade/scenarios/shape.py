@@ -61,19 +61,19 @@ _BLINDING = Either(
 )
 _FLANKING = Choice(("numbers", "arcs", "off"), {True: "numbers", False: "off"})
 
-_TERRAIN = _plain_fields(Terrain) | {
+_TERRAIN: dict[str, Form] = _plain_fields(Terrain) | {
     "size": Bulk(),
     "tags": _some(Tag(TERRAIN_TAGS)),
     "collapse_damage": Roll(),
     "becomes": NAME,
 }
-_WEAPON = _plain_fields(Weapon) | {
+_WEAPON: dict[str, Form] = _plain_fields(Weapon) | {
     "damage": Roll(),
     "tags": _some(Tag(WEAPON_TAGS, {"armour_piercing": "armor_piercing"})),
     "blinds": _BLINDING,
     "ammo": _AMMO,
 }
-_TEMPLATE = _plain_fields(Recruit) | {
+_TEMPLATE: dict[str, Form] = _plain_fields(Recruit) | {
     "side": NAME,
     "facing": Choice(_COMPASS.values(), _COMPASS),
     "size": Bulk(),

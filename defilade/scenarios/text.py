@@ -60,10 +60,10 @@ def decode(content: str | bytes) -> str:
         try:
             content = content.decode(encoding)
         except UnicodeDecodeError as error:
-            line = content.count(b"\n", 0, error.start) + 1
+            line = error.object.count(b"\n", 0, error.start) + 1
             refuse(
                 f"line {line}",
-                f"this is not {encoding.upper()} text (byte {content[error.start]:#04x}), and "
+                f"this is not {encoding.upper()} text (byte {error.object[error.start]:#04x}), and "
                 "other encodings cannot be told apart; save the file as UTF-8",
             )
     return content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,22 @@
+"""Tells a scenario file from a bare map, by its contents, and gives the data of either."""
+
+from pathlib import Path
+from typing import Any
+
+from defilade.scenarios.movingai import is_moving_ai
+from defilade.scenarios.text import decode, parse_data, read_bytes
+
+
+def scenario_data(path: Path) -> dict[str, Any]:
+    """The data of a scenario file, or of a scenario that only names this map."""
+    text = decode(read_bytes(path))
+    bare = {"map": {"file": path.name}}
+    if is_moving_ai(text):
+        return bare
+    if not text.lstrip().startswith("<"):
+        data = parse_data(text)
+        if "map" in data or "layers" not in data:
+            return data
+    from defilade.scenarios.tiled.reader import settings_of
+
+    return settings_of(text) | bare

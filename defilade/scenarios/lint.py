@@ -1,0 +1,89 @@
+"""Things in a sound scenario that its author probably did not mean."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from defilade.rules.dice import Dice
+from defilade.rules.unit import Recruit
+from defilade.scenarios.errors import Problem, shown
+from defilade.scenarios.forms import fold, within
+from defilade.scenarios.limits import MAX_PROBLEMS
+from defilade.scenarios.regions import Regions
+from defilade.scenarios.scenario import Scenario
+
+
+def scenario_warnings(scenario: Scenario) -> tuple[Problem, ...]:
+    """Likely mistakes, such as an unarmed side or an objective that a side cannot reach."""
+    checks = (_sides, _support, _objectives, _weapons, _terrain)
+    return tuple(islice((found for check in checks for found in check(scenario)), MAX_PROBLEMS))
+
+
+def _fielded(scenario: Scenario, side: str) -> list[Recruit]:
+    return [unit for unit in scenario.units if unit.side == side and unit.at is not None]
+
+
+def _sides(scenario: Scenario) -> Iterator[Problem]:
+    spellings: dict[str, str] = {}
+    for side in scenario.sides:
+        place = f"side {shown(side)}"
+        if not _fielded(scenario, side):
+            yield Problem(place, "has no units on the map, so it has lost before it starts")
+        elif not any(unit.weapons for unit in scenario.units if unit.side == side):
+            yield Problem(place, "is unarmed: none of its units has a weapon")
+        if (first := spellings.setdefault(fold(side), side)) != side:
+            yield Problem(place, "is a side of its own", first)
+
+
+def _support(scenario: Scenario) -> Iterator[Problem]:
+    spotters = {unit.side for unit in scenario.units if unit.at and "recon" in unit.traits}
+    for unit in scenario.units:
+        if unit.at is not None:
+            continue
+        place = f"unit {shown(unit.id)}"
+        if not any("indirect" in weapon.tags for weapon in unit.weapons):
+            yield Problem(place, "has no `at`, so it is off the table, but has no indirect weapon")
+        elif unit.side not in spotters:
+            yield Problem(place, "is off the table, but its side has no recon unit to mark targets")
+
+
+def _objectives(scenario: Scenario) -> Iterator[Problem]:
+    if not scenario.objectives:
+        return
+    regions = Regions(scenario)
+    grid = scenario.board.grid
+    # A unit holds an objective from nearby, so the cell itself may be impassable.
+    radius = scenario.rules.objective_radius
+    starts = {
+        side: {regions.of(unit.at) for unit in _fielded(scenario, side) if unit.at}
+        for side in scenario.sides
+    }
+    for cell in scenario.objectives:
+        near = {regions.of(other) for other in grid.disc(cell, radius)}
+        if cut_off := [shown(side) for side, own in starts.items() if own and not own & near]:
+            cause = f"is unreachable for {', '.join(cut_off)} as the terrain stands"
+            yield Problem(f"objective {list(cell)}", cause)
+
+
+def _weapons(scenario: Scenario) -> Iterator[Problem]:
+    for weapon in dict.fromkeys(weapon for unit in scenario.units for weapon in unit.weapons):
+        place = within("weapons", weapon.name)
+        if weapon.damage == Dice() and not (weapon.smoke or weapon.blinds):
+            yield Problem(place, "does no damage, and makes no smoke or blindness")
+        if "reach" in weapon.tags and weapon.range is not None:
+            yield Problem(place, "has a range, so it is not a melee weapon and `reach` is idle")
+        if "indirect" in weapon.tags and weapon.range is None:
+            yield Problem(place, "is indirect, but has no range, so it is a melee weapon")
+
+
+def _terrain(scenario: Scenario) -> Iterator[Problem]:
+    for kind in scenario.terrain:
+        place = within("terrain", kind.name)
+        if "unstable" in kind.tags and kind.durability is None:
+            yield Problem(place, "is unstable, but has no durability, so it never collapses")
+        elif ("unstable" in kind.tags) != (kind.collapse_damage != Dice()):
+            yield Problem(place, "needs both the tag `unstable` and `collapse_damage` to do harm")
+    hill = scenario.hill
+    if hill.blocks_sight or not hill.passable:
+        yield Problem(
+            "terrain.hill", "is only raised ground; use `heights` to block sight or paths"
+        )

@@ -1,0 +1,92 @@
+"""A map in the making. Whatever is drawn on it is drawn for both sides."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from itertools import count
+from typing import TypeVar
+
+from defilade.board import Cell, Grid
+from defilade.scenarios.catalogue import builtin_catalogue
+from defilade.scenarios.layout import HEIGHT_DIGITS
+
+T = TypeVar("T")
+
+
+class Sketch:
+    """Terrain and heights that stay symmetric, with lanes that stay walkable.
+
+    The two halves are each other turned about, or mirrored where hexes cannot be turned.
+    """
+
+    def __init__(self, grid: Grid, key: str) -> None:
+        self.grid = grid
+        # Turning an odd number of hex rows about would shift the wrong ones.
+        self.mirrored = grid.hexes and grid.height % 2 == 1
+        catalogue = builtin_catalogue()
+        self._symbols = {name: symbol for symbol, name in catalogue.legend.items()}
+        self._solid = {n for n, kind in catalogue.terrain.items() if not kind.get("passable", True)}
+        self._rows = [["."] * grid.width for _ in range(grid.height)]
+        self._levels = [bytearray(grid.width) for _ in range(grid.height)]
+        self._lanes: set[Cell] = set()
+        # The standard library promises the same draws in every version only for floats.
+        self._draws = (blake2b(f"{key}/{n}".encode(), digest_size=8).digest() for n in count())
+
+    def between(self, low: int, high: int) -> int:
+        """A random number from `low` to `high`."""
+        return low + int.from_bytes(next(self._draws)) % (high - low + 1)
+
+    def pick(self, options: Sequence[T]) -> T:
+        """A random one of the options."""
+        return options[self.between(0, len(options) - 1)]
+
+    def anywhere(self) -> Cell:
+        """A random cell."""
+        return self.between(0, self.grid.width - 1), self.between(0, self.grid.height - 1)
+
+    def twin(self, cell: Cell) -> Cell:
+        """The cell that is to one side what this one is to the other."""
+        x, y = cell
+        return x if self.mirrored else self.grid.width - 1 - x, self.grid.height - 1 - y
+
+    def keep_clear(self, start: Cell, end: Cell) -> None:
+        """Reserve a wandering lane. It steps along rows and columns, which suits both grids."""
+        x, y = start
+        while True:
+            self._lanes.update(((x, y), self.twin((x, y))))
+            dx, dy = end[0] - x, end[1] - y
+            if not (dx or dy):
+                return
+            if self.between(1, abs(dx) + abs(dy)) <= abs(dx):
+                x += 1 if dx > 0 else -1
+            else:
+                y += 1 if dy > 0 else -1
+
+    def has_room(self, cells: Sequence[Cell]) -> bool:
+        """Whether all the cells are on the map, empty and clear of the lanes."""
+        return all(self._is_empty(cell) and cell not in self._lanes for cell in cells)
+
+    def put(self, cell: Cell, terrain: str) -> None:
+        """Draw terrain, unless the cell is taken or it would block a lane."""
+        if self._is_empty(cell) and not (terrain in self._solid and cell in self._lanes):
+            for x, y in (cell, self.twin(cell)):
+                self._rows[y][x] = self._symbols[terrain]
+
+    def lift(self, cell: Cell, level: int) -> None:
+        """Raise the ground to at least a level."""
+        for x, y in (cell, self.twin(cell)):
+            self._levels[y][x] = max(self._levels[y][x], level)
+
+    def table(self) -> dict[str, object]:
+        """The finished [map] table. Bare raised ground is drawn as hill."""
+        rows = [
+            "".join(
+                self._symbols["hill"] if level and symbol == "." else symbol
+                for symbol, level in zip(row, levels, strict=True)
+            )
+            for row, levels in zip(self._rows, self._levels, strict=True)
+        ]
+        heights = ["".join(HEIGHT_DIGITS[level] for level in levels) for levels in self._levels]
+        return {"grid": "hex" if self.grid.hexes else "square", "rows": rows, "heights": heights}
+
+    def _is_empty(self, cell: Cell) -> bool:
+        return self.grid.contains(cell) and self._rows[cell[1]][cell[0]] == "."

@@ -1,0 +1,156 @@
+"""From a Scenario back to a file's data. Only what differs from the defaults is written."""
+
+from itertools import chain
+from string import ascii_letters, digits
+from typing import Any
+
+from msgspec import Struct, to_builtins
+from msgspec.structs import asdict, replace
+
+from defilade.rules.dice import Dice
+from defilade.rules.ruleset import PRESETS
+from defilade.rules.terrain import SIZES, Terrain
+from defilade.rules.unit import Recruit
+from defilade.rules.weapon import Weapon
+from defilade.scenarios.build import hill_heights
+from defilade.scenarios.catalogue import builtin_catalogue
+from defilade.scenarios.errors import Problems, refuse
+from defilade.scenarios.layout import HEIGHT_DIGITS
+from defilade.scenarios.muster import Armament, Muster
+from defilade.scenarios.scenario import Scenario
+from defilade.scenarios.toml import to_toml
+
+_SYMBOLS = ascii_letters + digits + "".join(map(chr, range(0x100, 0x220)))
+
+
+def scenario_to_data(scenario: Scenario) -> dict[str, Any]:
+    """The scenario in the file's shape, ready for JSON or for `build_scenario`."""
+    return without_map(scenario) | {"map": _map(scenario)}
+
+
+def scenario_to_toml(scenario: Scenario) -> str:
+    """The text of a file that loads as this scenario and needs no other file."""
+    return to_toml(scenario_to_data(scenario))
+
+
+def without_map(scenario: Scenario) -> dict[str, Any]:
+    """All of a scenario's data but its [map] table."""
+    preset = PRESETS.get(scenario.rules.preset, PRESETS["combined"])
+    roster = _Roster(scenario)
+    data = {
+        "name": scenario.name,
+        "description": scenario.description,
+        "ruleset": preset.preset,
+        "rounds": scenario.rounds,
+        "darkness": scenario.darkness,
+        "sides": list(scenario.sides),
+        "objectives": [list(cell) for cell in scenario.objectives],
+        "rules": _changes(replace(scenario.rules, preset=preset.preset), preset),
+        "terrain": _terrain(scenario),
+        "weapons": roster.definitions,
+    }
+    units = [roster.written(unit) for unit in scenario.units]
+    return {key: value for key, value in data.items() if value} | {"units": units}
+
+
+def describe_terrain(kind: Terrain) -> dict[str, Any]:
+    """A kind of terrain as a file defines it."""
+    return _changes(kind, Terrain(kind.name, height=max(1, kind.size)))
+
+
+def describe_weapon(armament: Armament) -> dict[str, Any]:
+    """A weapon as a file defines it."""
+    weapon, ammo = armament
+    fields = {"damage": 0} | _changes(weapon, Weapon(weapon.name, Dice()))
+    return fields if ammo is None else fields | {"ammo": ammo}
+
+
+def _changes(value: Struct, base: Struct) -> dict[str, Any]:
+    usual = asdict(base)
+    return {key: _plain(key, item) for key, item in asdict(value).items() if item != usual[key]}
+
+
+def _plain(key: str, value: Any) -> Any:
+    if isinstance(value, Dice):
+        return str(value) if value.count else value.total(0)
+    if isinstance(value, Struct):
+        return {name: item for name, item in to_builtins(value).items() if item is not None}
+    if isinstance(value, tuple):
+        return list(value)
+    return SIZES[value] if key == "size" else value
+
+
+def _terrain(scenario: Scenario) -> dict[str, Any]:
+    """The kinds that the catalogue would get wrong, or that nothing on the map would bring in."""
+    catalogue = builtin_catalogue()
+    usual = {kind.name: kind for kind in catalogue.kinds(catalogue.terrain, Problems())}
+    implied = {scenario.terrain[number].name for number in set(scenario.cells)}
+    implied |= {"hill", "smoke", *(kind.becomes for kind in scenario.terrain)}
+    return {
+        kind.name: describe_terrain(kind)
+        for kind in scenario.terrain
+        if kind != usual.get(kind.name) or kind.name not in implied
+    }
+
+
+def _map(scenario: Scenario) -> dict[str, Any]:
+    builtin = builtin_catalogue().legend
+    usual = {name: symbol for symbol, name in builtin.items()}
+    legend: dict[str, str] = {}
+    symbols = {}
+    for number in sorted(set(scenario.cells)):
+        name = scenario.terrain[number].name
+        free = (s for s in chain(name, _SYMBOLS) if s in _SYMBOLS and s not in builtin | legend)
+        symbols[number] = usual.get(name) or next(free)
+        if name not in usual:
+            legend[symbols[number]] = name
+    table: dict[str, Any] = {"grid": scenario.grid} | ({"legend": legend} if legend else {})
+    table["rows"] = _block(scenario.cells, symbols, scenario.width)
+    if scenario.heights != hill_heights(scenario.cells, scenario.terrain):
+        if max(scenario.heights) >= len(HEIGHT_DIGITS):
+            refuse("map.heights", "ground above level 35 has no digit; export to Tiled instead")
+        table["heights"] = _block(scenario.heights, dict(enumerate(HEIGHT_DIGITS)), scenario.width)
+    return table
+
+
+def _block(cells: bytes, symbols: dict[int, str], width: int) -> str:
+    text = cells.decode("latin-1").translate(symbols)
+    return "".join(f"{text[start : start + width]}\n" for start in range(0, len(text), width))
+
+
+class _Roster:
+    """Writes units briefly, by the names of weapons and of the templates that they match."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        catalogue = builtin_catalogue()
+        self._named: dict[str, Armament] = {}
+        for unit in scenario.units:
+            for weapon in unit.weapons:
+                self._named.setdefault(weapon.name, (weapon, unit.ammo.get(weapon.name)))
+        usual = Muster(catalogue, scenario.rules, Problems())
+        self.definitions = {
+            name: describe_weapon(armament)
+            for name, armament in self._named.items()
+            if name not in catalogue.weapons or usual.armament(name) != armament
+        }
+        self._templates = {}
+        for name, entry in catalogue.templates.items():
+            body = replace(Recruit("", "", **usual.template(name)), weapons=())
+            self._templates[name] = _changes(body, Recruit("", "")) | {"weapons": entry["weapons"]}
+
+    def written(self, unit: Recruit) -> dict[str, Any]:
+        """A unit as a file writes it."""
+        fields = _changes(replace(unit, weapons=(), ammo={}), Recruit("", ""))
+        weapons: list[Any] = []
+        for weapon in unit.weapons:
+            armament = (weapon, unit.ammo.get(weapon.name))
+            named = self._named[weapon.name] == armament
+            weapons.append(
+                weapon.name if named else {"name": weapon.name} | describe_weapon(armament)
+            )
+        if weapons:
+            fields["weapons"] = weapons
+        for name, template in self._templates.items():
+            if all(fields.get(key) == value for key, value in template.items()):
+                return {k: v for k, v in fields.items() if k not in template} | {"template": name}
+        return fields
