@@ -42,7 +42,7 @@ def read_bytes(path: Path) -> bytes:
         if status.st_size > MAX_FILE_BYTES:
             refuse("", _TOO_LARGE)
         with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
+            return file.read(status.st_size)
     except ScenarioError:
         raise
     except FileNotFoundError:

@@ -1,0 +1,258 @@
+"""Tiled and Moving AI maps. The tests write each map themselves."""
+
+import base64
+import gzip
+import json
+import struct
+import sys
+import tracemalloc
+import zlib
+
+import pytest
+import zstandard
+
+from defilade.scenarios import build_scenario, load_scenario
+from defilade.scenarios.tiled.geometry import Lattice
+
+IDS = [1, 2, 0, 0, 1, 2 | 0xE0000000]
+ROWS = [["wall", "woods", "open"], ["open", "wall", "woods"]]
+TILES = '<tile id="0" type="wall"/><tile id="1" class="Woods"/><tile id="3" type="unit"/>'
+TILESET = f'<tileset firstgid="1"><image source="lost.png"/>{TILES}</tileset>'
+JSON_TILES = [{"id": 0, "type": "wall"}, {"id": 1, "class": "woods"}]
+PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
+HEX = {"orientation": "hexagonal", "hexsidelength": 16, "staggeraxis": "y", "staggerindex": "odd"}
+
+
+def packed(ids, compression):
+    return base64.b64encode(PACKERS[compression](struct.pack(f"<{len(ids)}I", *ids))).decode()
+
+
+def layer(ids=IDS, name="ground", more=""):
+    data = f'<data encoding="csv">\n{",".join(map(str, ids))}\n</data>'
+    return f'<layer name="{name}" {more}>{data}</layer>'
+
+
+def tmx(body, tileset=TILESET, **attributes):
+    usual = {"orientation": "orthogonal", "width": 3, "height": 2}
+    attributes = usual | {"tilewidth": 32, "tileheight": 32} | attributes
+    head = " ".join(f'{key}="{value}"' for key, value in attributes.items())
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n<map {head}>{tileset}{body}</map>'
+
+
+def tmj(*layers, **more):
+    size = {"width": 3, "height": 2, "tilewidth": 32, "tileheight": 32}
+    tilesets = [{"firstgid": 1, "tiles": JSON_TILES}]
+    return json.dumps(
+        {"orientation": "orthogonal", "tilesets": tilesets, "layers": layers} | size | more
+    )
+
+
+def thing(attributes, **properties):
+    listed = "".join(f"<property name='{k}' value='{v}'/>" for k, v in properties.items())
+    return f"<object {attributes}><properties>{listed}</properties></object>"
+
+
+def forces(*objects, more=""):
+    return layer([0] * 6) + f"<objectgroup name='forces' {more}>{''.join(objects)}</objectgroup>"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def load(content, **table):
+        (tmp_path / "map").write_bytes(content if isinstance(content, bytes) else content.encode())
+        data = {"sides": ["red", "blue"], "map": {"file": "map"} | table}
+        return build_scenario(data, base=tmp_path)
+
+    return load
+
+
+@pytest.mark.parametrize("compression", PACKERS)
+def test_packed_layers(read, drawn, compression):
+    data = packed(IDS, compression)
+    xml = f'<layer><data encoding="base64" compression="{compression}">\n {data}\n</data></layer>'
+    as_json = {"type": "tilelayer", "encoding": "base64", "compression": compression, "data": data}
+    assert drawn(read(tmx(xml))) == drawn(read(tmj(as_json))) == ROWS
+
+
+def test_plain_layers(read, drawn):
+    elements = "".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in IDS)
+    assert drawn(read(tmx(f"<layer><data>{elements}</data></layer>"))) == ROWS
+    assert drawn(read(tmx(layer() + "<imagelayer/>").encode("utf-16"))) == ROWS
+    assert drawn(read(tmj({"type": "tilelayer", "data": IDS}, {"type": "imagelayer"}))) == ROWS
+
+
+@pytest.mark.parametrize("text", [f"<tileset>{TILES}</tileset>", json.dumps({"tiles": JSON_TILES})])
+def test_external_tilesets_in_either_format(read, drawn, tmp_path, text):
+    (tmp_path / "sets").mkdir()
+    (tmp_path / "sets" / "tiles").write_text(text)
+    shifted = [gid and gid + 10 for gid in IDS]
+    assert drawn(read(tmx(layer(shifted), '<tileset firstgid="11" source="sets/tiles"/>'))) == ROWS
+    tilesets = [{"firstgid": 11, "source": "sets\\tiles"}]
+    assert drawn(read(tmj({"type": "tilelayer", "data": shifted}, tilesets=tilesets))) == ROWS
+
+
+def test_the_legend_goes_by_id_then_class_and_default_takes_the_rest(read, drawn):
+    text = tmx(layer([1, 2, 3, 0, 9, 1]))
+    scenario = read(text, legend={"1": "house", "wall": "bog", "Woods": "hedge"}, default="field")
+    assert drawn(scenario) == [["house", "hedge", "field"], ["field", "field", "house"]]
+
+
+def test_upper_layers_win_but_decoration_does_not(read, drawn):
+    upper = f"<group><group>{layer([2, 3, 0, 0, 0, 1])}</group></group>"
+    rows = drawn(read(tmx(layer() + upper), default="open"))
+    assert rows == [["woods", "woods", "open"], ["open", "wall", "wall"]]
+
+
+def test_heights_by_property_class_or_number(read):
+    height = '<properties><property name="height" type="int" value="40"/></properties>'
+    levels = f'<tileset firstgid="9"><tile id="0">{height}</tile><tile id="1" type="7"/></tileset>'
+    scenario = read(tmx(layer() + layer([9, 10, 12, 0, 0, 0], "Heights"), TILESET + levels))
+    assert scenario.heights == bytes([40, 7, 3, 0, 0, 0])
+
+
+def infinite(*objects, **more):
+    chunks = [
+        {"x": -2, "y": -2, "width": 2, "height": 2, "data": [0, 0, 0, 1]},
+        {"x": 0, "y": 0, "width": 2, "height": 2, "data": [2, 0, 0, 0]},
+    ]
+    group = {"type": "objectgroup", "objects": objects}
+    return tmj({"type": "tilelayer", "chunks": chunks}, group, infinite=True, **more)
+
+
+def test_an_infinite_map_is_cut_to_its_tiles(read, drawn):
+    scenario = read(infinite({"type": "objective", "x": 5, "y": -5}))
+    assert drawn(scenario) == [["wall", "open"], ["open", "woods"]]
+    assert scenario.objectives == ((1, 0),)
+
+
+def test_an_infinite_hex_map_keeps_its_odd_rows_odd(read, drawn):
+    assert drawn(read(infinite(**HEX))) == [["open", "open"], ["wall", "open"], ["open", "woods"]]
+
+
+def test_objects_become_units_and_objectives(read):
+    objects = forces(
+        thing('name="r1" type="unit" x="40" y="5"', side="red", hp=7, weapons="rifle, knife"),
+        thing('name="r2" class="Scout" x="60" y="28" width="40" height="40"', side="red"),
+        thing('name="b1" gid="4" x="0" y="64" width="32" height="32"', side="blue"),
+        thing('name="b2" type="battery" x="-99" y="0"', side="blue", off_table="true"),
+        thing('type="objective" x="96" y="32" width="32" height="32" rotation="180"'),
+        thing('name="note" x="1" y="1"'),
+        thing('type="camera" x="1" y="1"'),
+    )
+    scenario = read(tmx(objects))
+    places = [(unit.id, unit.at) for unit in scenario.units]
+    assert places == [("r1", (1, 0)), ("r2", (2, 1)), ("b1", (0, 1)), ("b2", None)]
+    first, second = scenario.units[:2]
+    assert (first.hp, [weapon.name for weapon in first.weapons]) == (7, ["rifle", "knife"])
+    assert (second.traits, scenario.objectives) == (("recon",), ((2, 0),))
+
+
+def test_an_object_overrides_its_template(read, tmp_path):
+    template = thing('name="unnamed" type="unit" width="32" height="32"', side="red", hp=3)
+    (tmp_path / "guard.tx").write_text(f"<template>{template}</template>")
+    own = {"template": "guard.tx", "name": "g", "x": 20, "y": 0}
+    own["properties"] = [{"name": "hp", "type": "int", "value": 4}]
+    group = {"type": "objectgroup", "offsety": 32, "objects": [own]}
+    (unit,) = read(tmj({"type": "tilelayer", "data": [0] * 6}, group)).units
+    assert (unit.id, unit.side, unit.hp, unit.at) == ("g", "red", 4, (1, 1))
+
+
+def test_a_point_is_in_the_hex_with_the_nearest_centre():
+    lattice = Lattice(97, 112, 56)  # very nearly regular
+
+    def away(cell, x, y):
+        return (97 * (cell[0] + 0.5 + cell[1] % 2 / 2) - x) ** 2 + (84 * cell[1] + 56 - y) ** 2
+
+    cells = [(column, row) for column in range(-3, 4) for row in range(-3, 4)]
+    for x in range(-100, 200, 7):
+        for y in range(-100, 200, 5):
+            assert away(lattice.cell(x, y), x, y) <= min(away(cell, x, y) for cell in cells) + 2
+
+
+def data_layer(text, compression):
+    return f'<layer><data encoding="base64" compression="{compression}">{text}</data></layer>'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (tmx(layer(), orientation="isometric"), "'isometric' maps are not supported"),
+        (tmx(layer(), orientation="staggered"), "'staggered' maps are not supported"),
+        (tmx(layer(), **HEX | {"staggeraxis": "x"}), "flat-topped hexes"),
+        (tmx(layer(), **HEX | {"staggerindex": "even"}), "shifted even rows"),
+        (tmx(layer(more='offsetx="32"')), "offset by more than half a tile"),
+        (tmx(layer(), width=100_000, height=100_000), "past the limit"),
+        (tmx(layer() * 5, width=2048, height=2048), "more tiles than the limit"),
+        (tmx(layer(IDS[:5])), "layer 'ground': has 5 tiles, but is 3 x 2"),
+        (tmx(layer(more='width="2" height="3"')), "is 2 x 3, but the map is 3 x 2"),
+        (tmx(layer([3] * 6)), "tile 3 has no class; add it to map.legend or set map.default"),
+        (tmx(layer(), TILESET.replace("wall", "walll")), "did you mean 'wall'?"),
+        (tmx(layer(), '<tileset firstgid="1" source="lost.tsx"/>'), "lost.tsx: there is no such"),
+        (tmx(data_layer("AAAA", "zlib")), "damaged"),
+        (tmx(data_layer("AAAAAAAA", "zstd")), "damaged"),
+        (tmx(data_layer("AAAA", "lzma")), "compression 'lzma' is not supported"),
+        (tmx(layer([-1] * 6)), "not as Tiled writes it"),
+        (tmx(""), "no tiles"),
+        (tmx(layer())[:-3], "not valid XML"),
+        ('<!DOCTYPE map [<!ENTITY a "b">]><map/>', "entities are not allowed"),
+        ("<tileset/>", "not a Tiled map"),
+        (tmx(forces(thing('type="unit"', side="red"))), "a unit needs a name"),
+        (tmx(forces(thing('type="objectiv"'))), "did you mean 'objective'?"),
+        (tmx(forces(thing('type="wall"'))), "goes on a tile layer"),
+        (tmx(forces(thing('id="8" name="a" type="unit"', side="red", hpp=1))), "8 'a'.hpp: unkn"),
+        ("type octile\nheight 2\nwidth 2\nmap\n..\n", "says 2 x 2, but the rows are 2 x 1"),
+        ("type octile\nheight 99999\nwidth 99999\nmap\n", "past the limit"),
+        ("type octile\nmap\n..\n", "expected the lines"),
+        ("....", "neither a Tiled file nor a Moving AI map"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_what_cannot_be_represented_is_refused(read, refusal, text, message):
+    assert message in refusal(read, text)
+
+
+def test_the_grid_must_agree_with_the_file(read, refusal):
+    assert read(tmx(layer(), **HEX)).grid == "hex"
+    assert "the file's grid is 'square'" in refusal(read, tmx(layer()), grid="hex")
+
+
+@pytest.mark.parametrize("compression", ["zlib", "gzip", "zstd"])
+def test_a_layer_is_not_unpacked_past_its_size(read, refusal, compression):
+    data = base64.b64encode(PACKERS[compression](bytes(2**24))).decode()
+    read(tmx(layer()))
+    tracemalloc.start()
+    said = refusal(read, tmx(data_layer(data, compression)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "unpacks to more than its 3 x 2 tiles" in said
+    assert peak < 2**21
+
+
+def test_a_missing_extra_is_named(read, refusal, monkeypatch):
+    for name in list(sys.modules):
+        if name.startswith(("defilade.scenarios.tiled.", "pytiled_parser")):
+            monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "pytiled_parser", None)
+    assert 'pip install ".[maps]"' in refusal(read, tmx(layer()))
+
+
+def test_moving_ai(read, drawn):
+    text = "type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.G@O\r\nTSW.\r\n"
+    scenario = read(text)
+    assert drawn(scenario)[0] == ["open", "open", "wall", "wall"]
+    assert [scenario.board.passable((x, 1)) for x in range(4)] == [False, True, False, True]
+    assert drawn(read(text, legend={"T": "woods"}))[1][0] == "woods"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        tmx(layer()),
+        tmj({"type": "tilelayer", "data": IDS}),
+        "type octile height 2 width 3 map\n...\n...",
+    ],
+)
+def test_a_bare_map_opens_as_a_scenario(tmp_path, text):
+    (tmp_path / "bare").write_text(text)
+    scenario = load_scenario(tmp_path / "bare")
+    assert (scenario.width, scenario.height, scenario.units) == (3, 2, ())

@@ -1,0 +1,98 @@
+"""A scenario that is written out, as TOML, JSON or a Tiled map, comes back the same."""
+
+import json
+import tomllib
+
+import jsonschema
+import pytest
+import pytiled_parser
+
+from defilade.scenarios import (
+    build_scenario,
+    builtin_scenarios,
+    export_tiled,
+    generate_scenario,
+    load_scenario,
+    parse_scenario,
+    scenario_schema,
+    scenario_to_data,
+    scenario_to_toml,
+)
+
+AWKWARD = {
+    "name": 'The "ford" \\ 渡し <&>',
+    "description": 'Two lines,\n\nand """quotes"',
+    "ruleset": "percentile",
+    "rules": {"flanking": False, "sight_limit": 9},
+    "sides": ["true", "späte", "7"],
+    "map": {
+        "grid": "hex",
+        "rows": "1#.\n^..",
+        "legend": {"1": "sand, bags"},
+        "heights": "00z\n000",
+    },
+    "terrain": {
+        "sand, bags": {"size": "tiny", "height": 0, "tags": ["x_wet"], "becomes": "house"},
+        "wall": {"collapse_damage": "2d4-1", "tags": ["unstable"], "durability": 1},
+        "woods": {"soft": True},
+        "unused": {},
+    },
+    "weapons": {"grenade": {"damage": 0, "blinds": 30}},
+    "units": [
+        {"id": "a b", "side": "7", "weapons": ["grenade", "rifle"], "blindness": "new"},
+        {"id": "é", "side": "true", "at": [2, 1], "template": "grenadier", "ammo": {"knife": 0}},
+        {"id": "c", "side": "7", "at": [1, 1], "weapons": [{"name": "rifle", "damage": "1d4"}]},
+        {"id": "d", "side": "7", "at": [0, 1], "shield": {"kind": "small", "slung": True}},
+    ],
+}
+
+
+@pytest.fixture(params=[*builtin_scenarios(), "awkward", "generated"])
+def scenario(request):
+    if request.param == "generated":
+        return generate_scenario("hills", width=15, height=11, grid="hex")
+    return load_scenario(AWKWARD if request.param == "awkward" else request.param)
+
+
+def test_toml_and_json(scenario):
+    assert parse_scenario(scenario_to_toml(scenario)).digest == scenario.digest
+    assert parse_scenario(json.dumps(scenario_to_data(scenario))).digest == scenario.digest
+
+
+def test_tiled(scenario, tmp_path):
+    written = export_tiled(scenario, tmp_path / "out.tmx")
+    for picture in written[1:]:
+        picture.unlink()
+    assert load_scenario(written[0]).digest == scenario.digest
+
+
+def test_another_reader_sees_the_exported_terrain(tmp_path, drawn):
+    scenario = load_scenario("dungeon")
+    theirs = pytiled_parser.parse_map(export_tiled(scenario, tmp_path / "out.tmx")[0])
+    tiles = theirs.tilesets[1].tiles
+    assert [[tiles[gid - 1].class_ for gid in row] for row in theirs.layers[0].data] == drawn(
+        scenario
+    )
+    assert (theirs.orientation, theirs.stagger_index) == ("hexagonal", "odd")
+    assert all((tmp_path / tileset.image).exists() for tileset in theirs.tilesets.values())
+
+
+def test_ground_too_high_for_a_digit(tmp_path, refusal):
+    data = {"map": {"rows": "^."}, "terrain": {"hill": {"height": 99}}}
+    path = export_tiled(build_scenario(data), tmp_path / "high.tmx")[0]
+    assert load_scenario(path).heights == bytes([99, 0])
+    flat_hills = build_scenario({"map": {"file": "high.tmx"}}, base=tmp_path)
+    assert "above level 35" in refusal(scenario_to_toml, flat_hills)
+
+
+def test_the_schema_accepts_what_is_written(scenario):
+    jsonschema.Draft7Validator(scenario_schema()).validate(scenario_to_data(scenario))
+
+
+def test_the_schema_catches_mistakes(clean, edited):
+    jsonschema.Draft7Validator.check_schema(scenario_schema())
+    jsonschema.Draft7Validator.check_schema(scenario_schema(catalogue=True))
+    validator = jsonschema.Draft7Validator(scenario_schema())
+    assert validator.is_valid(tomllib.loads(clean))
+    for old, new in [("hard", "hardy"), ("= 50", "= 55"), ("breach", "breech"), ("2d6+2", "lots")]:
+        assert not validator.is_valid(tomllib.loads(edited(old, new)))
