@@ -41,8 +41,9 @@ def attempt(form: Form, value: object, place: str, problems: Problems) -> Any:
 
 def fold(word: str) -> str:
     """A word without the differences of case, hyphens and spaces."""
-    plain = unicodedata.normalize("NFC", word).casefold()
-    return "_".join(plain.replace("-", " ").split())
+    # No name is this long, and normalizing a pile of accents takes quadratic time.
+    plain = unicodedata.normalize("NFC", word) if len(word) <= 200 else word
+    return "_".join(plain.casefold().replace("-", " ").split())
 
 
 def within(place: str, key: object) -> str:

@@ -119,6 +119,10 @@ class Rows:
             value = "\n".join(value)
         if not isinstance(value, str):
             raise Misfit(f"expected a block of text or a list of rows, not {shown(value)}")
+        # Normalizing a pile of accents takes quadratic time.
+        marks = "".join(char for char in set(value) if unicodedata.category(char) == "Mn")
+        if marks and re.search(f"[{marks}]{{9}}", value):
+            raise Misfit("a symbol has more accents than the limit of 8")
         return unicodedata.normalize("NFC", value).replace("\r\n", "\n")
 
 

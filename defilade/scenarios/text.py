@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from defilade.scenarios.errors import ScenarioError, refuse, shown
-from defilade.scenarios.limits import MAX_FILE_BYTES
+from defilade.scenarios.limits import MAX_FILE_BYTES, MAX_UNITS
 
 _TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
@@ -118,11 +118,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _from_toml(text: str) -> dict[str, Any]:
-    # The parser's time and memory grow with the square of a dotted key's length.
-    bare = _STRING_OR_COMMENT.sub(lambda found: "s" + "\n" * found[0].count("\n"), text)
-    if deep := _DEEP_KEY.search(bare):
-        line = bare.count("\n", 0, deep.start()) + 1
-        refuse(f"line {line}", "a dotted key has too many parts")
+    _check_outline(text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -131,6 +127,17 @@ def _from_toml(text: str) -> dict[str, Any]:
             refuse("", f"not valid TOML: {error}")
         source = text.split("\n")[int(found[3]) - 1] if found[3] else ""
         refuse(found[2], f"not valid TOML: {found[1][:200]}{_advice(source)}")
+
+
+def _check_outline(text: str) -> None:
+    """Refuse at a glance what the TOML parser would be slow to read."""
+    bare = _STRING_OR_COMMENT.sub(lambda found: "s" + "\n" * found[0].count("\n"), text)
+    # Its time and memory grow with the square of a dotted key's length.
+    if deep := _DEEP_KEY.search(bare):
+        line = bare.count("\n", 0, deep.start()) + 1
+        refuse(f"line {line}", "a dotted key has too many parts")
+    if (units := bare.count("[[units]]")) > MAX_UNITS:
+        refuse("units", f"has {units:,} entries, past the limit of {MAX_UNITS:,}")
 
 
 def _advice(line: str) -> str:

@@ -141,10 +141,16 @@ def test_the_promised_size_loads():
         {"units": [{"id": str(n), "side": str(n)} for n in range(17)]},
         {"terrain": {f"t{n}": {} for n in range(254)}},
         {"name": "n" * 201},
+        {"map": {"rows": "a" + "\u0301\u0316" * 5}},
     ],
 )
 def test_past_a_limit(data, refusal):
     assert "limit" in refusal(build_scenario, {"map": {"rows": "."}} | data)
+
+
+def test_too_many_units_are_refused_before_they_are_parsed(refusal):
+    text = "not TOML\n" + "[[units]]\n" * (limits.MAX_UNITS + 1)
+    assert refusal(parse_scenario, text) == "units: has 50,001 entries, past the limit of 50,000"
 
 
 def test_a_huge_file_is_not_read(tmp_path, refusal):
