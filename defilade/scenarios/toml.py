@@ -14,7 +14,7 @@ def to_toml(data: Mapping[str, Any]) -> str:
     """The text of a file: settings, then a unit a line, then the tables."""
     blocks = [_pairs({k: v for k, v in data.items() if k not in (*_TABLES, *_SHELVES, "units")})]
     if data.get("units"):
-        units = "".join(f"  {_value(unit)},\n" for unit in data["units"])
+        units = "".join(f"  {inline(unit)},\n" for unit in data["units"])
         blocks.append(f"units = [\n{units}]\n")
     blocks += [f"[{key}]\n{_pairs(data[key])}" for key in _TABLES if key in data]
     for shelf in _SHELVES:
@@ -24,19 +24,20 @@ def to_toml(data: Mapping[str, Any]) -> str:
 
 
 def _pairs(table: Mapping[str, Any]) -> str:
-    return "".join(f"{_key(key)} = {_value(value)}\n" for key, value in table.items())
+    return "".join(f"{_key(key)} = {inline(value)}\n" for key, value in table.items())
 
 
 def _key(key: str) -> str:
-    return key if _BARE_KEY.fullmatch(key) else _value(key)
+    return key if _BARE_KEY.fullmatch(key) else inline(key)
 
 
-def _value(value: Any) -> str:
+def inline(value: Any) -> str:
+    """One value in TOML."""
     if isinstance(value, Mapping):
-        return "{ " + ", ".join(f"{_key(k)} = {_value(v)}" for k, v in value.items()) + " }"
+        return "{ " + ", ".join(f"{_key(k)} = {inline(v)}" for k, v in value.items()) + " }"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_value, value)) + "]"
+        return "[" + ", ".join(map(inline, value)) + "]"
     if isinstance(value, str) and "\n" in value:
-        return '"""\n' + "\n".join(_value(line)[1:-1] for line in value.split("\n")) + '"""'
+        return '"""\n' + "\n".join(inline(line)[1:-1] for line in value.split("\n")) + '"""'
     # JSON's numbers, switches and strings are also TOML's.
     return json.dumps(value, ensure_ascii=False)

@@ -53,12 +53,12 @@ def without_map(scenario: Scenario) -> dict[str, Any]:
     return {key: value for key, value in data.items() if value} | {"units": units}
 
 
-def describe_terrain(kind: Terrain) -> dict[str, Any]:
+def _describe_terrain(kind: Terrain) -> dict[str, Any]:
     """A kind of terrain as a file defines it."""
     return _changes(kind, Terrain(kind.name, height=max(1, kind.size)))
 
 
-def describe_weapon(armament: Armament) -> dict[str, Any]:
+def _describe_weapon(armament: Armament) -> dict[str, Any]:
     """A weapon as a file defines it."""
     weapon, ammo = armament
     fields = {"damage": 0} | _changes(weapon, Weapon(weapon.name, Dice()))
@@ -67,10 +67,11 @@ def describe_weapon(armament: Armament) -> dict[str, Any]:
 
 def _changes(value: Struct, base: Struct) -> dict[str, Any]:
     usual = asdict(base)
-    return {key: _plain(key, item) for key, item in asdict(value).items() if item != usual[key]}
+    return {key: plain(key, item) for key, item in asdict(value).items() if item != usual[key]}
 
 
-def _plain(key: str, value: Any) -> Any:
+def plain(key: str, value: Any) -> Any:
+    """A value as a file writes it under this key."""
     if isinstance(value, Dice):
         return str(value) if value.count else value.total(0)
     if isinstance(value, Struct):
@@ -87,7 +88,7 @@ def _terrain(scenario: Scenario) -> dict[str, Any]:
     implied = {scenario.terrain[number].name for number in set(scenario.cells)}
     implied |= {"hill", "smoke", *(kind.becomes for kind in scenario.terrain)}
     return {
-        kind.name: describe_terrain(kind)
+        kind.name: _describe_terrain(kind)
         for kind in scenario.terrain
         if kind != usual.get(kind.name) or kind.name not in implied
     }
@@ -129,7 +130,7 @@ class _Roster:
                 self._named.setdefault(weapon.name, (weapon, unit.ammo.get(weapon.name)))
         usual = Muster(catalogue, scenario.rules, Problems())
         self.definitions = {
-            name: describe_weapon(armament)
+            name: _describe_weapon(armament)
             for name, armament in self._named.items()
             if name not in catalogue.weapons or usual.armament(name) != armament
         }
@@ -146,7 +147,7 @@ class _Roster:
             armament = (weapon, unit.ammo.get(weapon.name))
             named = self._named[weapon.name] == armament
             weapons.append(
-                weapon.name if named else {"name": weapon.name} | describe_weapon(armament)
+                weapon.name if named else {"name": weapon.name} | _describe_weapon(armament)
             )
         if weapons:
             fields["weapons"] = weapons

@@ -1,0 +1,232 @@
+"""Commands for people who write scenarios."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from enum import StrEnum
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from msgspec import to_builtins
+
+from defilade import scenarios
+from defilade.board import Cell
+from defilade.bots import BUILTIN
+from defilade.cli.common import JsonOption, say, say_json, say_table, warn
+from defilade.cli.drawing import draw
+from defilade.rules.terrain import Tile
+from defilade.rules.unit import Unit
+from defilade.scenarios import Scenario, ScenarioError, load_scenario
+
+ScenarioArgument = Annotated[str, typer.Argument(help="A built-in name, or a file.")]
+OutOption = Annotated[
+    Path | None, typer.Option("--out", "-o", help="The file to write; by default, standard output.")
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
+
+
+class Topic(StrEnum):
+    """What `list` can show."""
+
+    SCENARIOS = "scenarios"
+    TERRAIN = "terrain"
+    WEAPONS = "weapons"
+    TEMPLATES = "templates"
+    BOTS = "bots"
+
+
+def new(
+    file: Annotated[Path, typer.Argument(help="The file to write.")] = Path("scenario.toml"),
+    force: ForceOption = False,
+) -> None:
+    """Write a commented starter scenario.
+
+    Example: defilade new ford.toml
+    """
+    text = files("defilade.scenarios").joinpath("starter.toml").read_text("utf-8")
+    if file.suffix.lower() == ".json":
+        from defilade.scenarios.text import parse_data
+
+        text = _json(parse_data(text))
+    _deliver(text, file, force)
+
+
+def check(scenario: ScenarioArgument, as_json: JsonOption = False) -> None:
+    """Report every error in a scenario, or warn of likely mistakes and draw its map.
+
+    Example: defilade check ford.toml
+    """
+    try:
+        loaded = load_scenario(scenario)
+    except ScenarioError as error:
+        if as_json:
+            say_json({"error": str(error), "problems": to_builtins(error.problems)})
+        raise
+    warnings = scenarios.scenario_warnings(loaded)
+    if as_json:
+        say_json(_summary(loaded) | {"warnings": to_builtins(warnings)})
+        return
+    forces = Counter(unit.side for unit in loaded.units)
+    say(f"{loaded.name or scenario}: {loaded.width} x {loaded.height} {loaded.grid} cells")
+    say(f"{loaded.rules.preset} rules, {loaded.rounds} rounds")
+    say("units: " + ", ".join(f"{side} {forces[side]}" for side in loaded.sides))
+    say(f"\n{_drawing(loaded)}\n\ndigest {loaded.digest}")
+    for warning in warnings:
+        warn(f"warning: {warning}")
+
+
+def list_(
+    topic: Annotated[Topic | None, typer.Argument(help="By default, all of them.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the built-in scenarios, terrain, weapons, templates and bots.
+
+    Example: defilade list weapons
+    """
+    listings = {str(each): _listing(each) for each in ([topic] if topic else Topic)}
+    if as_json:
+        say_json(listings)
+        return
+    for heading, listing in listings.items():
+        say_table((heading, ""), [(name, _line(entry)) for name, entry in listing.items()])
+        say()
+
+
+def generate(
+    theme: Annotated[str, typer.Argument(help="village, forest, ruins or hills.")] = "village",
+    seed: Annotated[int, typer.Option(help="The same seed gives the same map.")] = 0,
+    width: Annotated[int, typer.Option(help="In cells.")] = 28,
+    height: Annotated[int, typer.Option(help="In cells.")] = 28,
+    grid: Annotated[str, typer.Option(help="square or hex.")] = "square",
+    units: Annotated[int | None, typer.Option(help="For each side; usually 10.")] = None,
+    ruleset: Annotated[str, typer.Option(help="The preset to play under.")] = "combined",
+    rounds: Annotated[int | None, typer.Option(help="By default, to suit the map.")] = None,
+    out: OutOption = None,
+    force: ForceOption = False,
+) -> None:
+    """Generate a symmetric battle from a seed, as TOML or, for a .json file, as JSON.
+
+    Example: defilade generate ruins --seed 7 --grid hex -o ruins.toml
+    """
+    made = scenarios.generate_scenario(
+        theme,
+        seed=seed,
+        width=width,
+        height=height,
+        grid=grid,
+        units=units,
+        ruleset=ruleset,
+        rounds=rounds,
+    )
+    if out is not None and out.suffix.lower() == ".json":
+        _deliver(_json(scenarios.scenario_to_data(made)), out, force)
+    else:
+        _deliver(scenarios.scenario_to_toml(made), out, force)
+
+
+def export(
+    scenario: ScenarioArgument,
+    out: Annotated[Path, typer.Option("--out", "-o", help="A .tmx, .toml or .json file.")],
+    force: ForceOption = False,
+) -> None:
+    """Write a scenario as a Tiled map, or as one TOML or JSON file that needs no other.
+
+    Example: defilade export crossroads -o crossroads.tmx
+    """
+    loaded, suffix = load_scenario(scenario), out.suffix.lower()
+    if suffix == ".tmx":
+        from defilade.scenarios.tiled.export import tiled_files
+
+        _write(tiled_files(loaded, out), force)
+    elif suffix == ".toml":
+        _deliver(scenarios.scenario_to_toml(loaded), out, force)
+    elif suffix == ".json":
+        _deliver(_json(scenarios.scenario_to_data(loaded)), out, force)
+    else:
+        raise ValueError(f"{out}: the name must end in .tmx (for Tiled), .toml or .json")
+
+
+def schema(
+    catalogue: Annotated[bool, typer.Option("--catalogue", help="For a catalogue file.")] = False,
+    out: OutOption = None,
+    force: ForceOption = False,
+) -> None:
+    """Give the JSON Schema of scenario files, for completion in an editor.
+
+    Example: defilade schema -o scenario.schema.json
+    """
+    _deliver(_json(scenarios.scenario_schema(catalogue=catalogue)), out, force)
+
+
+def _summary(scenario: Scenario) -> dict[str, Any]:
+    counts = {kind.name: scenario.cells.count(n) for n, kind in enumerate(scenario.terrain)}
+    return {
+        "name": scenario.name,
+        "ruleset": scenario.rules.preset,
+        "grid": scenario.grid,
+        "width": scenario.width,
+        "height": scenario.height,
+        "terrain": {name: count for name, count in counts.items() if count},
+        "sides": scenario.sides,
+        "units": len(scenario.units),
+        "objectives": scenario.objectives,
+        "digest": scenario.digest,
+    }
+
+
+def _drawing(scenario: Scenario) -> str:
+    """The map without starting a match, which on a large one would work out every unit's sight."""
+
+    def tile_at(cell: Cell) -> Tile:
+        kind = scenario.terrain[scenario.board.kind_at(cell)]
+        return Tile(cell, kind.name, kind.durability, scenario.board.ground_at(cell), kind)
+
+    return draw(scenario, tile_at, [Unit(unit.id, unit.side, unit.at) for unit in scenario.units])
+
+
+def _listing(topic: Topic) -> dict[str, dict[str, Any]]:
+    from defilade.scenarios.listing import list_definitions, list_scenarios
+
+    if topic is Topic.BOTS:
+        summaries = {name: (bot.__doc__ or "").partition("\n")[0] for name, bot in BUILTIN.items()}
+        return {name: {"description": summary} for name, summary in summaries.items()}
+    return list_scenarios() if topic is Topic.SCENARIOS else list_definitions(topic)
+
+
+def _line(entry: Mapping[str, Any]) -> str:
+    from defilade.scenarios.toml import inline
+
+    values = ", ".join(f"{k} = {inline(v)}" for k, v in entry.items() if k != "description")
+    return "\n".join(filter(None, (entry.get("description"), values)))
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+
+
+def _deliver(text: str, out: Path | None, force: bool) -> None:
+    if out is None:
+        say(text.removesuffix("\n"))
+    else:
+        _write({out: text.encode()}, force)
+
+
+def _write(contents: Mapping[Path, bytes], force: bool) -> None:
+    for path in contents:
+        if path.exists() and not force:
+            raise ValueError(f"{path} already exists; pass --force to replace it")
+    for path, content in contents.items():
+        path.write_bytes(content)
+        say(f"wrote {path}")
+
+
+COMMANDS = (
+    ("new", new),
+    ("check", check),
+    ("list", list_),
+    ("generate", generate),
+    ("export", export),
+    ("schema", schema),
+)

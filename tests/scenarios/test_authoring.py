@@ -1,0 +1,108 @@
+"""The commands for writing scenarios, used as an author would."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import jsonschema
+import pytest
+from typer.testing import CliRunner
+
+from defilade import Match
+from defilade.bots import BUILTIN, GreedyBot, play
+from defilade.cli.app import app
+from defilade.cli.authoring import COMMANDS
+from defilade.scenarios import THEMES, builtin_scenarios, generate_scenario, load_scenario
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(line, status=0):
+        result = CliRunner().invoke(app, line.split(), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+def test_the_starter_is_sound_and_fits_the_schema(run):
+    run("new ford.toml")
+    run("new ford.json")
+    checked = run("check ford.toml")
+    assert "units: red 2, blue 2" in checked.stdout
+    assert "gabions" in checked.stdout
+    assert checked.stderr == ""
+    assert load_scenario("ford.json").digest in checked.stdout
+    jsonschema.validate(
+        tomllib.loads(Path("ford.toml").read_text()), json.loads(run("schema").stdout)
+    )
+
+
+@pytest.mark.parametrize("line", ["new", "generate -o", "export castle -o", "schema -o"])
+def test_no_file_is_replaced_unasked(run, line):
+    Path("mine.toml").write_text("work")
+    assert "--force" in run(f"{line} mine.toml", 2).stderr
+    assert Path("mine.toml").read_text() == "work"
+    run(f"{line} mine.toml --force")
+    assert Path("mine.toml").read_text() != "work"
+
+
+def test_check_counts_what_is_there(run, edited):
+    Path("a.toml").write_text(edited('weapons = ["musket"]', ""), "utf-16")
+    report = json.loads(run("check a.toml --json").stdout)
+    assert (report["width"], report["height"], report["units"]) == (5, 3, 2)
+    assert report["terrain"] == {"hill": 1, "open": 12, "sandbags": 1, "wall": 1}
+    assert [warning["place"] for warning in report["warnings"]] == ["side 'red'"]
+    assert "warning: side 'red': is unarmed" in run("check a.toml").stderr
+
+
+def test_check_reports_every_error(run, edited):
+    Path("a.toml").write_text(edited("darkness", "darknes").replace("[4, 1]", "[4, 0]"), "utf-8")
+    assert "a.toml: 2 problems" in run("check a.toml", 2).stderr
+    problems = json.loads(run("check a.toml --json", 2).stdout)["problems"]
+    assert [problem["suggestion"] for problem in problems] == ["darkness", None]
+
+
+def test_list(run):
+    listed = json.loads(run("list --json").stdout)
+    assert list(listed) == ["scenarios", "terrain", "weapons", "templates", "bots"]
+    assert (listed["terrain"]["wall"]["symbol"], list(listed["bots"])) == ("#", list(BUILTIN))
+    text = run("list weapons").stdout
+    assert 'damage = "2d6+2", range = 24' in text
+    assert "crossroads" not in text
+
+
+def test_generate(run):
+    line = "generate hills --seed 3 --width 12 --height 9 --grid hex"
+    run(f"{line} -o a.json")
+    Path("a.toml").write_text(run(line).stdout)
+    made = generate_scenario("hills", seed=3, width=12, height=9, grid="hex")
+    assert load_scenario("a.json") == load_scenario("a.toml") == made
+    assert "did you mean 'hills'?" in run("generate hils", 2).stderr
+
+
+@pytest.mark.parametrize("suffix", ["tmx", "toml", "json"])
+def test_export(run, suffix):
+    run(f"export barrage -o a.{suffix}")
+    assert load_scenario(f"a.{suffix}") == load_scenario("barrage")
+
+
+def test_export_refuses_other_formats_and_lost_folders(run):
+    assert "must end in .tmx" in run("export barrage -o a.png", 2).stderr
+    assert "lost" in run("export barrage -o lost/a.tmx", 2).stderr
+
+
+@pytest.mark.parametrize("name", dict(COMMANDS))
+def test_help_has_an_example(run, name):
+    assert f"Example: defilade {name}" in run(f"{name} --help").stdout
+
+
+@pytest.mark.parametrize("name", [*builtin_scenarios(), *THEMES])
+def test_the_sides_meet_and_fight(name):
+    scenario = generate_scenario(name) if name in THEMES else load_scenario(name)
+    match = Match(scenario, seed=1)
+    play(match, {side: GreedyBot(1) for side in scenario.sides})
+    assert match.result is not None
+    assert len([unit for unit in match.units if unit.hp > 0]) <= len(scenario.units) * 2 // 3
