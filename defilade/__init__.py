@@ -1,1 +1,92 @@
 """Defilade: a deterministic tactical wargame engine."""
+
+from defilade.board import COMPILED, Cell
+from defilade.components import Component, Result, events
+from defilade.components.events import Event
+from defilade.components.orders import (
+    Attack,
+    Charge,
+    Face,
+    FallBack,
+    FormRing,
+    GoToGround,
+    Guard,
+    Move,
+    Order,
+    Plunge,
+    Spot,
+)
+from defilade.components.referee import Forfeit, Heal, LoadDice, Reinforce, Remove, Resign
+from defilade.ecs import Extension, System, World
+from defilade.ecs.knowledge import Sighting
+from defilade.ecs.step import Step
+from defilade.match import Contact, Match, Path, SnapshotError, View, json_schema, to_plain
+from defilade.rules.odds import Odds
+from defilade.rules.refusals import REFUSALS, IllegalOrder
+from defilade.rules.ruleset import PRESETS, RULES_VERSION, Ruleset
+from defilade.rules.shot import Shot
+from defilade.rules.terrain import Tile
+from defilade.rules.unit import Unit
+from defilade.scenarios import (
+    Scenario,
+    ScenarioError,
+    build_scenario,
+    load_scenario,
+    parse_scenario,
+    recruit,
+)
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "COMPILED",
+    "PRESETS",
+    "REFUSALS",
+    "RULES_VERSION",
+    "Attack",
+    "Cell",
+    "Charge",
+    "Component",
+    "Contact",
+    "Event",
+    "Extension",
+    "Face",
+    "FallBack",
+    "Forfeit",
+    "FormRing",
+    "GoToGround",
+    "Guard",
+    "Heal",
+    "IllegalOrder",
+    "LoadDice",
+    "Match",
+    "Move",
+    "Odds",
+    "Order",
+    "Path",
+    "Plunge",
+    "Reinforce",
+    "Remove",
+    "Resign",
+    "Result",
+    "Ruleset",
+    "Scenario",
+    "ScenarioError",
+    "Shot",
+    "Sighting",
+    "SnapshotError",
+    "Spot",
+    "Step",
+    "System",
+    "Tile",
+    "Unit",
+    "View",
+    "World",
+    "build_scenario",
+    "events",
+    "json_schema",
+    "load_scenario",
+    "parse_scenario",
+    "recruit",
+    "to_plain",
+]

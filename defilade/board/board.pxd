@@ -14,3 +14,5 @@ cdef class Board:
     cpdef int kind_at(self, tuple cell) except -1
     cpdef int ground_at(self, tuple cell) except -1
     cpdef bint passable(self, tuple cell)
+    cpdef int concealment_along(self, tuple path) except -1
+    cpdef list features(self, tuple centre, int radius)

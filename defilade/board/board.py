@@ -52,6 +52,22 @@ class Board:
         """Whether a unit may stand in the cell."""
         return self.costs[self.kinds[self.grid.index(cell)]] > 0
 
+    def concealment_along(self, path: tuple[Cell, ...]) -> int:
+        """The sum of the concealment of some cells."""
+        total = 0
+        for cell in path:
+            total += self.veils[self.kinds[self.grid.index(cell)]]
+        return total
+
+    def features(self, centre: Cell, radius: int) -> list[Cell]:
+        """The cells in range of one that hold an object or raised ground, in reading order."""
+        found = []
+        for cell in self.grid.disc(centre, radius):
+            index = self.grid.index(cell)
+            if self.shelters[self.kinds[index]] or self.ground[index]:
+                found.append(cell)
+        return found
+
     def altered(self, new_kinds: Mapping[Cell, int], new_ground: Mapping[Cell, int]) -> "Board":
         """A board that differs from this one in some cells."""
         kinds = self._patched(self.kinds, new_kinds)

@@ -20,3 +20,5 @@ cdef class Grid:
     cpdef neighbour(self, tuple cell, int direction)
     @cython.locals(dx=int, dy=int, fx=int, fy=int, best=int, score=int)
     cpdef str facing(self, tuple a, tuple b)
+    @cython.locals(x=int, y=int, row=int, column=int)
+    cpdef list disc(self, tuple centre, int radius)

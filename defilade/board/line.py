@@ -16,8 +16,8 @@ class Line:
 
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.hexes = board.grid.hexes
-        self.width = board.grid.width
+        self.hexes = self.board.grid.hexes
+        self.width = self.board.grid.width
 
     def start(self, ax: int, ay: int, bx: int, by: int) -> None:
         """Stand at the centre of one cell, heading for another."""

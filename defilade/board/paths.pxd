@@ -10,11 +10,11 @@ cdef class Search:
     cdef Board board
     cdef int budget, start_x, start_y, goal_x, goal_y, left, top, columns, rows, ring, waiting
     cdef bint aimed, hexes
-    cdef int width, size, links, backlinks, parents, marks, heads
+    cdef int width, links, backlinks, parents, marks, heads
     cdef int[::1] work
 
-    @cython.locals(piece=Piece)
-    cdef int mark_units(self, Troops troops, Piece mover, int radius) except -1
+    @cython.locals(piece=Piece, mover=Piece)
+    cdef int lay_out(self, Troops troops, str unit) except -1
     cdef inline int node(self, int x, int y) noexcept
     cdef inline int estimate(self, int x, int y) noexcept
     cdef inline int price(self, int x, int y, int nx, int ny) noexcept

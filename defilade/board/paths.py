@@ -4,7 +4,7 @@ from array import array
 
 from defilade.board.board import Board
 from defilade.board.grid import Cell
-from defilade.board.troops import Piece, Troops
+from defilade.board.troops import Troops
 
 MAX_BUDGET = 1 << 30
 _ZERO = array("i", [0])
@@ -30,18 +30,25 @@ class Search:
         goal: Cell | None = None,
         barred: tuple[Cell, ...] = (),
     ) -> None:
-        grid = board.grid
-        mover: Piece = troops.pieces[unit]
-        if troops.grid is not grid or not mover.placed or not 0 <= budget <= MAX_BUDGET:
-            raise ValueError("a search needs a unit on this board and a budget in range")
-        self.board, self.hexes, self.width = board, grid.hexes, grid.width
-        self.budget, self.start_x, self.start_y = budget, mover.x, mover.y
+        self.board, self.budget = board, budget
         self.aimed = goal is not None
         self.goal_x = self.goal_y = 0
         if goal is not None:
-            grid.index(goal)
+            self.board.grid.index(goal)
             self.goal_x, self.goal_y = goal
-        radius = self.budget // board.straight
+        self.lay_out(troops, unit)
+        for x, y in barred:
+            self.work[self.marks + self.node(x, y)] |= 4
+        self.flood()
+
+    def lay_out(self, troops: Troops, unit: str) -> int:
+        """Set the window and its tables, and mark the cells that units hold."""
+        grid, mover = self.board.grid, troops.pieces[unit]
+        if troops.grid is not grid or not mover.placed or not 0 <= self.budget <= MAX_BUDGET:
+            raise ValueError("a search needs a unit on this board and a budget in range")
+        self.hexes, self.width = grid.hexes, grid.width
+        self.start_x, self.start_y = mover.x, mover.y
+        radius = self.budget // self.board.straight
         self.left, self.top = max(0, mover.x - radius), max(0, mover.y - radius)
         self.columns = min(grid.width - 1, mover.x + radius) - self.left + 1
         self.rows = min(grid.height - 1, mover.y + radius) - self.top + 1
@@ -49,16 +56,9 @@ class Search:
         self.links, self.backlinks, self.parents = size, 2 * size, 3 * size
         self.marks, self.heads = 4 * size, 5 * size
         self.ring = 1
-        while self.ring <= board.dearest + board.diagonal:
+        while self.ring <= self.board.dearest + self.board.diagonal:
             self.ring *= 2
         self.work = _ZERO * (self.heads + self.ring)
-        self.mark_units(troops, mover, radius)
-        for x, y in barred:
-            self.work[self.marks + self.node(x, y)] |= 4
-        self.flood()
-
-    def mark_units(self, troops: Troops, mover: Piece, radius: int) -> int:
-        """Mark the cells that units hold."""
         for piece in troops.near(mover.x, mover.y, radius):
             self.work[self.marks + self.node(piece.x, piece.y)] = 1 + (piece.side != mover.side)
         return 0
@@ -197,7 +197,7 @@ class Search:
         return tuple(cells)
 
     def step_cost(self, a: Cell, b: Cell) -> int:
-        """The move points for one step, or -1 if the cells are not neighbours or terrain forbids."""
+        """The move points for one step, or -1 if it is not a step that can be taken."""
         grid = self.board.grid
         if grid.index(a) == grid.index(b) or not grid.within(a, b, 1):
             return -1

@@ -38,3 +38,5 @@ cdef class Sight:
     cdef bint watched(self, Piece target, int side)
     @cython.locals(target=Piece, piece=Piece)
     cpdef dict contacts(self)
+    cpdef list bodies(self, tuple a, tuple b)
+    cdef Piece body_at(self, int x, int y, int along)

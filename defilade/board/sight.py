@@ -18,10 +18,10 @@ class Sight:
     """
 
     def __init__(self, board: Board, troops: Troops, detection: tuple[int, ...]) -> None:
-        if troops.grid is not board.grid:
-            raise ValueError("the troops stand on another board")
         self.board = board
         self.troops = troops
+        if self.troops.grid is not self.board.grid:
+            raise ValueError("the troops stand on another board")
         self.line = Line(board)
         self.mode, self.limit, self.exposed, self.obscured, self.concealed = detection
 
@@ -104,6 +104,34 @@ class Sight:
                 numbers.append(piece.number)
         return self.troops.named(numbers)
 
+    def bodies(self, a: Cell, b: Cell) -> list[tuple[str, ...]]:
+        """The standing units on the line between two cells, alone or as a pair.
+
+        One whose head is no higher than the line between their feet is shot over.
+        """
+        found: list[tuple[str, ...]] = []
+        line = self.line
+        if line.check(a, b):
+            return found
+        line.aim(a[0], a[1], 0, b[0], b[1], 0)
+        while line.advance():
+            first = self.body_at(line.x, line.y, line.along)
+            if first is not None and not line.paired:
+                found.append((first.id,))
+            elif first is not None:
+                second = self.body_at(line.x2, line.y2, line.along2)
+                if second is not None:
+                    found.append((first.id, second.id))
+        return found
+
+    def body_at(self, x: int, y: int, along: int) -> Piece | None:
+        """The piece in a cell of the line being walked, if it is in the way."""
+        piece = self.troops.piece_at(x, y)
+        if piece is None or piece.prone:
+            return None
+        top = self.board.ground[y * self.board.grid.width + x] + piece.tall
+        return piece if self.line.excess(top, along) > 0 else None
+
     def sees_an_enemy(self, unit: str) -> bool:
         """Whether any enemy is easy or difficult for a unit."""
         watcher = self.troops.pieces[unit]
@@ -131,7 +159,8 @@ class Sight:
     def glimpses(self, unit: str, path: tuple[Cell, ...], sides: int) -> list[int]:
         """For each cell of a path, the sides that see a unit cross it, its own among them."""
         mover = self.troops.pieces[unit]
-        watchers = self.troops.near(mover.x, mover.y, self.limit + len(path))
+        x, y = path[0] if path else (mover.x, mover.y)
+        watchers = self.troops.near(x, y, self.limit + len(path))
         everyone = (1 << sides) - 1
         found = []
         for cell in path:

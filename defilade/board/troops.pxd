@@ -10,6 +10,7 @@ cdef class Piece:
     cdef int number, side, tall, x, y, marked, found, seen, witness
     cdef bint placed, senses, prone, fired, stirred
 
+    @cython.locals(twin=Piece)
     cdef Piece twin(self, int number)
 
 
@@ -18,7 +19,7 @@ cdef class Troops:
     cdef Grid grid
     cdef list roster
     cdef dict pieces, sectors
-    cdef int stirred_sides
+    cdef readonly int stirred_sides
 
     cdef int add(self, Piece piece) except -1
     cdef list sector(self, int x, int y)
@@ -41,6 +42,8 @@ cdef class Troops:
     cpdef dict select(self, dict table)
     @cython.locals(row=int, column=int)
     cdef list near(self, int x, int y, int radius)
+    @cython.locals(piece=Piece, pieces=list)
+    cdef Piece piece_at(self, int x, int y)
     @cython.locals(piece=Piece, x=int, y=int)
     cpdef occupant(self, tuple cell)
     @cython.locals(piece=Piece, x=int, y=int)
@@ -49,3 +52,7 @@ cdef class Troops:
     cdef list named(self, list numbers)
     @cython.locals(piece=Piece, mover=Piece, x=int, y=int)
     cpdef bint meets_enemy(self, str unit, tuple path)
+    @cython.locals(piece=Piece, sides=int)
+    cpdef int sides_present(self) except -1
+    @cython.locals(piece=Piece)
+    cpdef enlist(self, str unit, int side, int tall, bint senses)

@@ -117,6 +117,13 @@ class Troops:
         piece = self.pieces[unit]
         return piece.seen | 1 << piece.side
 
+    def sides_present(self) -> int:
+        """The sides that have a unit on the board, a bit for each."""
+        sides = 0
+        for piece in self.roster:
+            sides |= piece.placed << piece.side
+        return sides
+
     def copy(self) -> "Troops":
         """An index that can change apart from this one."""
         other = Troops(self.grid)
@@ -167,13 +174,20 @@ class Troops:
             names.append(piece.id)
         return names
 
+    def piece_at(self, x: int, y: int) -> Piece | None:
+        """The piece in a cell."""
+        pieces = self.sectors.get((y >> 4 << 8) + (x >> 4))
+        if pieces is not None:
+            for piece in pieces:
+                if piece.x == x and piece.y == y:
+                    return piece
+        return None
+
     def occupant(self, cell: Cell) -> str | None:
         """The id of the unit in a cell."""
         x, y = cell
-        for piece in self.sectors.get((y >> 4 << 8) + (x >> 4), ()):
-            if piece.x == x and piece.y == y:
-                return piece.id
-        return None
+        piece = self.piece_at(x, y)
+        return None if piece is None else piece.id
 
     def within(self, cell: Cell, radius: int) -> list[str]:
         """The ids of the units within a range of a cell."""

@@ -1,1 +1,5 @@
-"""Package."""
+"""The `defilade` command."""
+
+from defilade.cli.app import main
+
+__all__ = ["main"]

@@ -62,6 +62,11 @@ class Battlefield(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True,
         return self.terrain[self.kinds["hill"]]
 
     @cached_property
+    def unstable(self) -> bool:
+        """Whether any kind of terrain here can collapse."""
+        return any("unstable" in kind.tags for kind in self.terrain)
+
+    @cached_property
     def bits(self) -> dict[str, int]:
         """Each side's bit in a set of sides."""
         return {side: 1 << number for number, side in enumerate(self.sides)}

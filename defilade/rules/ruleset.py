@@ -27,7 +27,7 @@ _ORDERED = (
 )
 
 
-class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False):
+class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache_hash=True):
     """Every switch and figure of the rules. The defaults are the `combined` preset."""
 
     preset: str = "combined"  # a label for people: no rule reads it

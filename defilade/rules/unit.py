@@ -37,7 +37,7 @@ class Recruit(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     keen: Bonus = 0
     traits: tuple[Name, ...] = ()
     weapons: tuple[Weapon, ...] = ()
-    ammo: dict[Name, Amount] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    ammo: dict[Name, Amount] = {}
     shield: ShieldGear | None = None
     gone_to_ground: bool = False
     blindness: Blinding | None = None

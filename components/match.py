@@ -1,0 +1,48 @@
+"""The components of the match itself, and of its sides."""
+
+from defilade.components.base import Component
+
+
+class Clock(Component, frozen=True):
+    """Whose turn it is. `turn` counts every side's turns, and `steps` those of this turn."""
+
+    order: tuple[str, ...]
+    active: str
+    round: int = 1
+    turn: int = 0
+    steps: int = 0
+
+
+class Result(Component, frozen=True):
+    """How a match ended. With no `winner` it is a draw.
+
+    `reason` is "elimination", "resignation" or "forfeit"; or, when the rounds run out,
+    "objectives", "hit_points" or (a draw) "round_limit".
+    """
+
+    winner: str | None
+    reason: str
+
+
+class Standing(Component, frozen=True):
+    """A side's objective points, and why it left the match, if it has.
+
+    In an imagined match a side with no known unit is `unlocated`, and counts as still playing.
+    """
+
+    points: int = 0
+    conceded: str | None = None
+    unlocated: bool = False
+
+
+class Rolls(Component, frozen=True):
+    """How many times an entity has rolled for each purpose in a turn."""
+
+    turn: int
+    counts: dict[str, int]
+
+
+class Script(Component, frozen=True):
+    """The faces that loaded dice will show next, for each purpose."""
+
+    faces: dict[str, tuple[int, ...]]

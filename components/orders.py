@@ -1,0 +1,114 @@
+"""The orders that a side gives its units."""
+
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct
+
+from defilade.board import Cell
+from defilade.components.base import wire_name
+from defilade.rules.unit import Compass
+
+Limb = Literal["head", "torso", "left_arm", "right_arm", "left_leg", "right_leg"]
+Spending = Literal["move", "action", "both", "nothing"]
+
+
+class Order(
+    Struct, frozen=True, tag=wire_name, forbid_unknown_fields=True, omit_defaults=True, gc=False
+):
+    """An order to one unit. A house rule's order sets `spends`, and may override `check`."""
+
+    spends: ClassVar[Spending] = "action"
+
+    unit: str
+
+    def spending(self) -> Spending:
+        """What this order uses of the unit's turn."""
+        return self.spends
+
+    def check(self, view: Any) -> None:
+        """Raise IllegalOrder to refuse a house rule's order. The View keeps refusals leak-proof."""
+
+
+class Move(Order, frozen=True):
+    """Go to a cell by the cheapest known path, or along a `path` of the cells to enter."""
+
+    spends = "move"
+
+    to: Cell | None = None
+    path: tuple[Cell, ...] | None = None
+
+
+class Charge(Order, frozen=True):
+    """Run at up to double speed to the nearest place, or `to` a given one, and attack in melee."""
+
+    spends = "both"
+
+    target: str
+    weapon: str | None = None
+    limb: Limb | None = None
+    to: Cell | None = None
+
+
+class Plunge(Order, frozen=True):
+    """Drop to the nearest cell next to a target, or `to` a given one, and attack in melee."""
+
+    spends = "both"
+
+    target: str
+    weapon: str | None = None
+    limb: Limb | None = None
+    to: Cell | None = None
+
+
+class FallBack(Order, frozen=True):
+    """Go as far as possible from the nearest enemy within the unit's awareness range."""
+
+    spends = "move"
+
+
+class Face(Order, frozen=True):
+    """Declare a facing, which lasts until the unit's next turn."""
+
+    spends = "nothing"
+
+    facing: Compass
+
+
+class GoToGround(Order, frozen=True):
+    """Lie low until the unit next moves. It may still attack."""
+
+    spends = "move"
+
+
+class FormRing(Order, frozen=True):
+    """Stand back to back with the neighbours that do the same."""
+
+    spends = "move"
+
+
+class Guard(Order, frozen=True):
+    """Take the first melee attacks on a neighbour, until the guard's next turn."""
+
+    ward: str
+
+
+class Attack(Order, frozen=True):
+    """Attack a unit, perhaps at a named limb, or a cell."""
+
+    target: str | Cell
+    weapon: str | None = None
+    limb: Limb | None = None
+
+
+class Spot(Order, frozen=True):
+    """Try to mark an enemy for the whole side, `using` the unit's action or its move."""
+
+    target: str
+    using: Literal["action", "move"] = "action"
+
+    def spending(self) -> Spending:
+        """The action, unless the order says the move."""
+        return self.using
+
+
+ORDERS = (Move, Charge, Plunge, FallBack, Face, GoToGround, FormRing, Guard, Attack, Spot)

@@ -1,0 +1,5 @@
+"""`python -m defilade`."""
+
+from defilade.cli import main
+
+main()

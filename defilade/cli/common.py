@@ -1,0 +1,77 @@
+"""What the commands share: options, safe printing, and errors as exit status 2."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from defilade.ecs.extension import Extension, import_extension
+from defilade.extras import MissingExtra
+
+FOUND, BAD_INPUT = 1, 2
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+ExtensionOption = Annotated[
+    list[str] | None,
+    typer.Option("--extension", metavar="MODULE:NAME", help="House rules. May be repeated."),
+]
+
+
+def plain(text: object) -> str:
+    """Text with control characters spelled out, so that a name cannot drive the terminal."""
+    return "".join(
+        char if char.isprintable() or char == "\n" else char.encode("unicode_escape").decode()
+        for char in str(text)
+    )
+
+
+def say(text: object = "") -> None:
+    """Print a line as it is."""
+    print(plain(text))
+
+
+def warn(text: object) -> None:
+    """Print a line to standard error."""
+    print(plain(text), file=sys.stderr)
+
+
+def say_json(data: Any) -> None:
+    """Print the one object of `--json`."""
+    print(json.dumps(data))
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table whose cells are plain text."""
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(Text(plain(heading)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(plain(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def extensions_from(specs: Iterable[str] | None) -> tuple[Extension, ...]:
+    """The extensions that `--extension` names."""
+    return tuple(import_extension(spec) for spec in specs or ())
+
+
+def guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn bad input into a message and exit status 2. Every error of ours is a ValueError."""
+
+    @wraps(command)
+    def run(*args: Any, **kwargs: Any) -> None:
+        try:
+            command(*args, **kwargs)
+        except BrokenPipeError:
+            raise
+        except (ValueError, OSError, MissingExtra) as error:
+            warn(f"error: {error}")
+            raise typer.Exit(BAD_INPUT) from None
+
+    return run

@@ -1,0 +1,144 @@
+"""A view as it goes over the wire, and JSON Schemas for views, orders and events."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from defilade.board import Cell
+from defilade.components import Result, Spent
+from defilade.ecs.extension import Extension
+from defilade.ecs.knowledge import Knowledge, Sighting
+from defilade.match.rulebook import rulebook
+from defilade.rules.ruleset import Ruleset
+from defilade.rules.terrain import Terrain
+from defilade.rules.unit import Unit
+
+
+class Contact(Struct, frozen=True):
+    """A hidden enemy whose cell is not known, and the side's units that sense it."""
+
+    id: str
+    sensed_by: tuple[str, ...]
+
+
+class OwnUnit(Unit, frozen=True):
+    """One of the side's units, with what only its side knows."""
+
+    ammo: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
+    moved: bool = False
+    acted: bool = False
+
+
+class Damage(Struct):
+    """The durability left in an object, or with `ground` in the top level of raised ground."""
+
+    at: Cell
+    durability: int
+    ground: bool
+
+
+class Map(Struct):
+    """The terrain as it stands. `cells` has rows of places in `terrain`; `heights` has rows too."""
+
+    grid: Literal["square", "hex"]
+    width: int
+    height: int
+    terrain: tuple[Terrain, ...]
+    cells: list[list[int]]
+    heights: list[list[int]]
+    damage: list[Damage]
+
+
+class ViewData(Struct):
+    """All that a side knows. `cursor` counts the events that it has been told."""
+
+    side: str
+    sides: tuple[str, ...]
+    active_side: str
+    round: int
+    rounds: int
+    result: Result | None
+    points: int
+    cursor: int
+    darkness: int
+    objectives: tuple[Cell, ...]
+    units: list[OwnUnit]
+    enemies: list[Unit]
+    marked: list[str]
+    contacts: list[Contact]
+    last_known: list[Sighting]
+    components: dict[str, dict[str, Any]]
+    map: Map
+    rules: Ruleset
+
+
+def _map(known: Knowledge) -> Map:
+    field = known.field
+
+    def rows(packed: bytes) -> list[list[int]]:
+        return [
+            list(packed[start : start + field.width])
+            for start in range(0, len(packed), field.width)
+        ]
+
+    struck = [*known.struck.values(), *(known.ground_at(cell, 0) for cell in known.worn)]
+    damage = [
+        Damage(each.at, each.durability, each.ground)
+        for each in sorted(struck, key=lambda each: (each.at, each.ground))
+        if each.durability is not None and each.durability != each.terrain.durability
+    ]
+    kinds, ground = rows(known.board.kinds), rows(known.board.ground)
+    return Map(field.grid, field.width, field.height, field.terrain, kinds, ground, damage)
+
+
+def _own(known: Knowledge, unit: Unit) -> OwnUnit:
+    spent = known.spent.get(unit.id, Spent())
+    ammo = dict(sorted(known.ammo.get(unit.id, {}).items()))
+    return OwnUnit(**asdict(unit), ammo=ammo, moved=spent.move, acted=spent.action)
+
+
+def view_data(known: Knowledge, cursor: int) -> ViewData:
+    """A side's knowledge, in an order that does not depend on how it came by it."""
+    field, living = known.field, [unit for unit in known.units.values() if unit.hp]
+    return ViewData(
+        side=known.side,
+        sides=known.clock.order,
+        active_side=known.clock.active,
+        round=known.clock.round,
+        rounds=field.rounds,
+        result=known.result,
+        points=known.points,
+        cursor=cursor,
+        darkness=field.darkness,
+        objectives=field.objectives,
+        units=[_own(known, unit) for unit in living if unit.side == known.side],
+        enemies=[unit for unit in living if unit.side != known.side],
+        marked=sorted(known.marks),
+        contacts=[Contact(*entry) for entry in known.contacts.items()],
+        last_known=[known.last_seen[unit] for unit in sorted(known.last_seen)],
+        components={
+            entity: dict(sorted((kind.__name__, each) for kind, each in held.items()))
+            for entity, held in known.house.items()
+        },
+        map=_map(known),
+        rules=known.rules,
+    )
+
+
+def to_plain(value: Any) -> Any:
+    """An order, an event, a unit or a list of them as JSON-ready dicts and lists."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def json_schema(
+    what: Literal["order", "event", "view"], extensions: Iterable[Extension] = ()
+) -> dict[str, Any]:
+    """The JSON Schema of one order, one event or a view."""
+    codec = rulebook(extensions).codec
+    kinds = {"order": codec.order_type, "event": codec.event_type, "view": ViewData}
+    if what not in kinds:
+        raise ValueError(f"there are schemas for {', '.join(kinds)}, and none for {what!r}")
+    return msgspec.json.schema(kinds[what])

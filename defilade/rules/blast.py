@@ -1,0 +1,237 @@
+"""Where a blast bursts, and how much of it reaches each thing."""
+
+from msgspec import Struct
+
+from defilade.board import Cell
+from defilade.rules.cover import (
+    DEGREES,
+    FULL,
+    HALF,
+    HARD,
+    best_cover,
+    degree_by_size,
+    degree_for,
+    shelter,
+)
+from defilade.rules.impact import Chain, Impact
+from defilade.rules.legality import walled_off
+from defilade.rules.penetration import can_break, resistance
+from defilade.rules.picture import Picture
+from defilade.rules.ruleset import Ruleset
+from defilade.rules.shot import Shot
+from defilade.rules.terrain import Obstacle
+from defilade.rules.unit import Unit
+from defilade.rules.weapon import Weapon
+
+
+class Reduction(Struct, frozen=True, gc=False):
+    """What one obstacle takes off a blast."""
+
+    at: Cell
+    terrain: str
+    degree: str
+    amount: int
+
+
+class Exposure(Struct, frozen=True, gc=False):
+    """A unit or an obstacle that a blast reaches, with what lies between."""
+
+    victim: Unit | Obstacle
+    reductions: tuple[Reduction, ...]
+    toughness: int = 0
+
+    def reaching(self, damage: int) -> int:
+        """The damage that arrives."""
+        return max(0, damage - sum(reduction.amount for reduction in self.reductions))
+
+
+def _before(picture: Picture, shot: Shot, cell: Cell) -> Cell:
+    """The last cell that a burst can lie in before one on the line."""
+    if shot.indirect:
+        return shot.cell
+    last = shot.attacker.cell
+    for crossing in picture.line().crossings(last, shot.cell):
+        if cell in crossing:
+            break
+        if len(crossing) == 1 and picture.board.passable(crossing[0]):
+            last = crossing[0]
+    return last
+
+
+def burst_point(picture: Picture, shot: Shot, impact: Impact) -> tuple[Cell, Obstacle | None]:
+    """Where a blast comes down before any scatter, and the obstacle that it burst against."""
+    if impact.stopped_at is not None:
+        against = shot.cover if impact.outcome == "cover" else None
+        return _before(picture, shot, impact.stopped_at), against
+    if impact.outcome == "hit" and shot.target and not shot.indirect:
+        against = shelter(picture, shot.attacker, shot.target, shot.weapon)
+        if against is not None:
+            return _before(picture, shot, against.at), against
+    if picture.board.passable(shot.cell):
+        return shot.cell, None
+    return _before(picture, shot, shot.cell), None
+
+
+def scatters(impact: Impact) -> bool:
+    """Whether a blast with this fate scatters."""
+    return impact.outcome in ("miss", "wild")
+
+
+def scatter(picture: Picture, cell: Cell, direction: int, cells: int) -> Cell:
+    """Where a burst scatters to. It stops before impassable terrain and the board's edge."""
+    board = picture.board
+    for _ in range(cells):
+        onward = board.grid.neighbour(cell, direction)
+        if onward is None or not board.passable(onward):
+            break
+        corners = ((cell[0], onward[1]), (onward[0], cell[1]))
+        if not board.grid.hexes and not any(board.passable(corner) for corner in corners):
+            break
+        cell = onward
+    return cell
+
+
+def _percent(rules: Ruleset, weapon: Weapon, obstacle: Obstacle, degree: int) -> int:
+    if degree != FULL:
+        return rules.half_attenuation if degree == HALF and "concussive" not in weapon.tags else 0
+    buster = "bunker_buster" in weapon.tags
+    if "blast_shielded" in obstacle.terrain.tags:
+        return rules.shielded_buster_attenuation if buster else rules.shielded_attenuation
+    return rules.buster_attenuation if buster else rules.full_attenuation
+
+
+def _reduction(
+    picture: Picture, weapon: Weapon, victim: Unit | Obstacle, obstacle: Obstacle
+) -> Reduction:
+    if isinstance(victim, Obstacle):
+        degree = degree_by_size(victim.size, obstacle)
+    elif picture.board.grid.within(obstacle.at, victim.cell, 1):
+        degree = degree_for(victim, obstacle)
+    else:  # a unit that has fired is exposed only over the cover that it stands behind
+        degree = degree_by_size(victim.size - victim.gone_to_ground, obstacle)
+    percent = _percent(picture.rules, weapon, obstacle, degree)
+    amount = resistance(obstacle.terrain, weapon) * percent // 100
+    return Reduction(obstacle.at, obstacle.terrain.name, DEGREES[degree], amount)
+
+
+def _obstacles(picture: Picture, at: Cell, burst: Cell, cell: Cell) -> list[Obstacle]:
+    """A cell's hard object, and its ground if that is above both the burst and the victim."""
+    standing, ground = picture.object_at(at), picture.board.ground_at
+    found = [standing] if standing and standing.terrain.hard else []
+    if ground(at) > max(ground(burst), ground(cell)):
+        found.append(picture.ground_at(at, ground(at) - ground(cell)))
+    return found
+
+
+def _reductions(
+    picture: Picture, weapon: Weapon, burst: Cell, victim: Unit | Obstacle, cell: Cell
+) -> list[Reduction]:
+    crossings = picture.line().crossings(burst, cell)
+    if isinstance(victim, Unit) and cell != burst:
+        crossings.append((cell,))
+    reductions = []
+    for crossing in crossings:
+        options = [
+            [
+                _reduction(picture, weapon, victim, each)
+                for each in _obstacles(picture, at, burst, cell)
+            ]
+            for at in crossing
+        ]
+        reductions += min(options, key=lambda option: sum(each.amount for each in option))
+    return reductions
+
+
+def expose(
+    picture: Picture, shot: Shot, burst: Cell, against: Obstacle | None, victim: Unit | Obstacle
+) -> Exposure | None:
+    """How a blast reaches one thing, or None if it does not."""
+    rules, weapon = picture.rules, shot.weapon
+    cell = victim.cell if isinstance(victim, Unit) else victim.at
+    if not picture.board.grid.within(burst, cell, weapon.blast):
+        return None
+    reductions = []
+    if rules.attenuation and not weapon.seeps:
+        reductions = _reductions(picture, weapon, burst, victim, cell)
+        # From the burst the line may clip a corner that the shot itself struck squarely.
+        if against and victim is shot.target and all(each.at != against.at for each in reductions):
+            reductions.append(_reduction(picture, weapon, victim, against))
+    elif walled_off(picture, burst, cell):
+        return None
+    counted = tuple(each for each in reductions if each.degree != "none")
+    if isinstance(victim, Obstacle):
+        return Exposure(victim, counted)
+    toughness = victim.toughness
+    if (
+        rules.cover_model == "soft_hard"
+        and best_cover(picture, burst, 1, victim, weapon, False)[1] == HARD
+    ):
+        toughness += rules.hard_cover_toughness
+    return Exposure(victim, counted, toughness)
+
+
+def exposures(
+    picture: Picture, shot: Shot, burst: Cell, against: Obstacle | None
+) -> list[Exposure]:
+    """Every unit and then every obstacle that a blast reaches."""
+    board, radius = picture.board, shot.weapon.blast
+    things: list[Unit | Obstacle] = []
+    for unit in picture.troops.within(burst, radius):
+        known = next(
+            (each for each in (shot.target, shot.attacker) if each and each.id == unit), None
+        )
+        things.append(known or picture.units[unit])
+    if shot.attacker.at is not None and not any(thing is shot.attacker for thing in things):
+        things.append(shot.attacker)  # its odds may be asked as if from another cell
+    floor = board.ground_at(burst)
+    for cell in board.features(burst, radius):
+        if standing := picture.object_at(cell):
+            things.append(standing)
+        height = board.ground_at(cell)
+        aimed_at = shot.at_cell and cell == shot.cell and standing is None
+        if height > floor or (height and (aimed_at or picture.terrain(cell) is picture.field.hill)):
+            things.append(picture.ground_at(cell, height))
+    found = [expose(picture, shot, burst, against, thing) for thing in things]
+    return [exposure for exposure in found if exposure is not None]
+
+
+def blast_loss(rules: Ruleset, weapon: Weapon, exposure: Exposure, damage: int) -> int:
+    """What a blast takes from a unit's hit points or an obstacle's durability."""
+    victim, reaching = exposure.victim, exposure.reaching(damage)
+    if isinstance(victim, Unit):
+        return max(0, reaching - exposure.toughness)
+    if not damage or not can_break(rules, victim.terrain):
+        return 0
+    loss = max(rules.least_blast_loss, reaching - resistance(victim.terrain, weapon))
+    return loss * rules.fragile_multiplier if "fragile" in victim.terrain.tags else loss
+
+
+def jet(picture: Picture, shot: Shot, burst: Cell, scattered: bool) -> Chain:
+    """What a shaped charge meets: along its line from the burst, to its radius past its mark."""
+    crossings: list[tuple[Cell, ...]] = [(burst,)]
+    origin, mark = shot.attacker.at, burst if scattered else shot.cell
+    if origin is not None and not shot.indirect and mark != origin:
+        line = picture.line().crossings(origin, mark, shot.weapon.blast)
+        crossings = line[line.index((burst,)) :] if (burst,) in line else line
+    chain: list[Obstacle | Unit] = []
+    for crossing in crossings:
+        standing = [each for at in crossing if (each := picture.object_at(at))]
+        if len(standing) == len(crossing):
+            lesser = min(standing, key=lambda each: resistance(each.terrain, shot.weapon))
+            if lesser.terrain.hard or not picture.board.passable(lesser.at) or lesser.at == mark:
+                chain.append(lesser)
+        unit = picture.unit_at(crossing[0]) if len(crossing) == 1 else None
+        if unit is not None and unit.id != shot.attacker.id:
+            chain.append(shot.target if shot.target and shot.target.id == unit.id else unit)
+    return tuple(chain)
+
+
+def smoke_cells(picture: Picture, centre: Cell, radius: int) -> list[Cell]:
+    """The cells that smoke fills: bare ones, not behind sight-blocking terrain."""
+    return [
+        cell
+        for cell in picture.board.grid.disc(centre, radius)
+        if not picture.terrain(cell).is_object
+        and picture.terrain(cell).cost == picture.field.terrain[picture.field.kinds["smoke"]].cost
+        and not walled_off(picture, centre, cell)
+    ]

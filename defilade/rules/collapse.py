@@ -1,0 +1,53 @@
+"""Unstable objects that fall on their neighbours, which may fall too."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
+
+from defilade.board import Cell
+from defilade.rules.dice import Dice
+from defilade.rules.penetration import can_break
+from defilade.rules.picture import Picture
+from defilade.rules.terrain import Obstacle
+from defilade.rules.unit import Unit
+
+
+class Collapse(Struct, frozen=True, gc=False):
+    """One object's fall: the units under it, and what each object next to it loses."""
+
+    obstacle: Obstacle
+    damage: int
+    units: tuple[Unit, ...]
+    losses: tuple[tuple[Obstacle, int], ...]
+
+
+def collapses(
+    picture: Picture, left: Mapping[Cell, int], roll: Callable[[Cell, Dice], int]
+) -> list[Collapse]:
+    """The chain of falls when some objects have only so much durability `left`.
+
+    Those already at 0 fall in reading order, and the rest in the order that they are brought
+    down. Nothing falls twice, so every chain ends.
+    """
+    left = dict(left)
+    falling = sorted((cell for cell in left if left[cell] <= 0), key=lambda cell: cell[::-1])
+    found = []
+    for cell in falling:
+        obstacle = picture.object_at(cell)
+        if obstacle is None or "unstable" not in obstacle.terrain.tags:
+            continue
+        damage = roll(cell, obstacle.terrain.collapse_damage)
+        losses = []
+        for at in picture.board.grid.neighbours(cell):
+            other = picture.object_at(at)
+            if other is None or not can_break(picture.rules, other.terrain):
+                continue
+            had, loss = left.get(at, other.durability or 0), damage - other.terrain.hardness
+            if had > 0 and loss > 0:
+                left[at] = had - loss
+                losses.append((other, loss))
+                if loss >= had:
+                    falling.append(at)
+        units = tuple(picture.units[unit] for unit in picture.troops.within(cell, 1))
+        found.append(Collapse(obstacle, damage, units, tuple(losses)))
+    return found

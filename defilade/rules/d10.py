@@ -1,0 +1,155 @@
+"""What goes into the d10: concealment, shields and bodies."""
+
+from msgspec import Struct
+
+from defilade.board import Cell
+from defilade.rules.picture import Picture
+from defilade.rules.ruleset import Ruleset
+from defilade.rules.terrain import Obstacle
+from defilade.rules.unit import Unit
+from defilade.rules.weapon import Weapon
+
+
+class Band(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The rolls of the d10, after the last band's and up to `upto` percent, that strike a cover."""
+
+    upto: int
+    kind: str  # "body", "terrain" or "shield"
+    at: Cell
+    unit: str | None = None
+
+
+def concealment(picture: Picture, attacker: Unit, target: Unit, direct: bool, seeps: bool) -> int:
+    """The greatest concealment that a target has from an attacker."""
+    percent = max(picture.field.darkness, attacker.blindness)
+    if seeps:
+        return percent
+    cell = target.cell
+    own = picture.terrain(cell).concealment if target.trail is None else target.trail
+    between = picture.line().concealment(attacker.cell, attacker.tall, cell) if direct else 0
+    return max(percent, own, between)
+
+
+def lowest_concealment(picture: Picture, side: str, target: Unit) -> int | None:
+    """A unit's lowest concealment from any of a side's units, if one has a line to it."""
+    sight = picture.sight()
+    near = [
+        picture.units[unit]
+        for unit in picture.troops.within(target.cell, picture.rules.sight_limit)
+    ]
+    watchers = [
+        unit
+        for unit in near
+        if unit.side == side and sight.of(unit.id, unit.at, target.id) != "blocked"
+    ]
+    return min((concealment(picture, unit, target, True, False) for unit in watchers), default=None)
+
+
+def _against(rules: Ruleset, weapon: Weapon, worth: int) -> int:
+    return worth * (100 - rules.flail_negates) // 100 if "flail" in weapon.tags else worth
+
+
+def shield_armor(rules: Ruleset, target: Unit, weapon: Weapon, place: str) -> int:
+    """A shield's armor bonus against an attack from a place."""
+    shield = target.shield
+    if shield is None or shield.slung or place != "front":
+        return 0
+    if rules.shields and weapon.range is not None:
+        return 0
+    return _against(rules, weapon, rules.shield_armor + shield.bonus)
+
+
+def _engaging(picture: Picture, attacker: Unit, target: Unit) -> list[Unit]:
+    """The target's enemies next to it, the attacker aside: the picture may have it elsewhere."""
+    beside = picture.beside(target.cell)
+    return [unit for unit in beside if unit.side != target.side and unit.id != attacker.id]
+
+
+def shield_cover(picture: Picture, attacker: Unit, target: Unit, weapon: Weapon) -> int:
+    """The cover that a shield gives against a ranged attack."""
+    rules, shield = picture.rules, target.shield
+    if shield is None or not rules.shields or weapon.range is None:
+        return 0
+    arc = picture.board.grid.arc(target.cell, target.facing, attacker.cell)
+    if shield.slung:
+        guards = rules.slung_shields and shield.kind in ("small", "large") and arc == "rear"
+        return _against(rules, weapon, rules.slung_cover) // 10 * 10 if guards else 0
+    in_melee = picture.touching(attacker.cell, target.cell) or _engaging(picture, attacker, target)
+    if arc != "front" or not target.aware or in_melee:
+        return 0
+    percent: int = getattr(rules, f"{shield.kind}_shield")
+    percent += rules.shield_bonus_cover * shield.bonus if rules.shield_bonus else 0
+    if shield.kind == "tower" and target.gone_to_ground:
+        percent = max(percent, rules.cowering_cover)
+    return _against(rules, weapon, max(0, min(100, percent))) // 10 * 10
+
+
+def _bodies(picture: Picture, attacker: Unit, target: Unit) -> list[tuple[Unit, int]]:
+    """The units that cover a target, from the attacker's left, each with its percentage."""
+    rules, grid = picture.rules, picture.board.grid
+    origin, cell = attacker.cell, target.cell
+
+    def worth(body: Unit, percent: int) -> tuple[Unit, int]:
+        return body, percent + rules.body_size_cover * (body.size - target.size)
+
+    def in_the_way(body: Unit) -> bool:
+        own_rank = body.side == attacker.side and picture.touching(origin, body.cell)
+        return body.id != attacker.id and (not own_rank or picture.touching(body.cell, cell))
+
+    bodies = {}
+    for crossing in picture.sight().bodies(origin, cell):
+        pair = [picture.units[body] for body in crossing]
+        if all(in_the_way(body) for body in pair):
+            lesser = min(pair, key=lambda body: body.size)
+            bodies[lesser.id] = worth(lesser, rules.body_cover)
+    if picture.troops.meets_enemy(target.id, ()):
+        for body in _engaging(picture, attacker, target):
+            if grid.separation(origin, body.cell) < grid.separation(origin, cell):
+                bodies[body.id] = worth(body, rules.melee_body_cover)
+    if not bodies:
+        return []
+    dx, dy = grid.offset(origin, cell)
+
+    def from_the_left(entry: tuple[Unit, int]) -> tuple[int, int]:
+        x, y = grid.offset(origin, entry[0].cell)
+        return dx * y - dy * x, grid.separation(origin, entry[0].cell)
+
+    return sorted((entry for entry in bodies.values() if entry[1] > 0), key=from_the_left)
+
+
+def cover_bands(
+    picture: Picture,
+    attacker: Unit,
+    target: Unit,
+    weapon: Weapon,
+    cover: Obstacle | None,
+    direct: bool,
+) -> tuple[Band, ...]:
+    """The greatest cover's share of the d10. Of equals: bodies, then terrain, then a shield."""
+    rules = picture.rules
+    terrain = cover.terrain.cover if cover and rules.cover_model == "percentile" else 0
+    shield = shield_cover(picture, attacker, target, weapon) if direct and target.shield else 0
+    at_a_distance = weapon.range is not None or "reach" in weapon.tags
+    bodies = (
+        _bodies(picture, attacker, target)
+        if direct and at_a_distance and rules.creature_cover
+        else []
+    )
+    if not (terrain or shield or bodies):
+        return ()
+    caps = {None: 100, "melee": rules.cover_cap_melee, "ranged": rules.cover_cap_ranged}
+    cap = caps[target.fired]
+    if min(rules.body_cover_cap, sum(percent for _, percent in bodies)) >= max(terrain, shield):
+        return _body_bands(bodies, min(cap, rules.body_cover_cap))
+    if cover and terrain >= shield:
+        return (Band(min(cap, terrain), "terrain", cover.at),)
+    return (Band(min(cap, shield), "shield", target.cell),)
+
+
+def _body_bands(bodies: list[tuple[Unit, int]], cap: int) -> tuple[Band, ...]:
+    bands, upto = [], 0
+    for body, percent in bodies:
+        if upto < cap:
+            upto = min(cap, upto + percent)
+            bands.append(Band(upto, "body", body.cell, body.id))
+    return tuple(bands)

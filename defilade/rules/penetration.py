@@ -1,0 +1,60 @@
+"""What happens when damage meets an object."""
+
+from msgspec import Struct
+
+from defilade.rules.ruleset import Ruleset
+from defilade.rules.terrain import Obstacle, Terrain
+from defilade.rules.weapon import Weapon
+
+
+class Penetration(Struct, frozen=True, gc=False):
+    """An object's answer to a blow. `threshold` is None where nothing can pass."""
+
+    outcome: str  # "blocked", "chipped" or "penetrated"
+    resistance: int
+    threshold: int | None
+    loss: int
+    through: int
+
+
+def resistance(terrain: Terrain, weapon: Weapon) -> int:
+    """R: energy resistance against energy and incendiary blasts, else hardness."""
+    burns = weapon.damage_type == "energy" or (weapon.blast and "incendiary" in weapon.tags)
+    return terrain.energy_resistance if burns else terrain.hardness
+
+
+def can_break(rules: Ruleset, terrain: Terrain) -> bool:
+    """Whether an object can lose durability."""
+    return (
+        rules.destruction
+        and terrain.durability is not None
+        and "indestructible" not in terrain.tags
+    )
+
+
+def _threshold(rules: Ruleset, terrain: Terrain, weapon: Weapon) -> int | None:
+    if not rules.penetration or "indestructible" in terrain.tags:
+        return None
+    piercing = "armor_piercing" in weapon.tags
+    if "reinforced" in terrain.tags:
+        percent = rules.reinforced_piercing_threshold if piercing else rules.reinforced_threshold
+    else:
+        percent = rules.piercing_threshold if piercing else rules.threshold
+    return -(-resistance(terrain, weapon) * percent // 100)
+
+
+def penetrate(rules: Ruleset, weapon: Weapon, obstacle: Obstacle, damage: int) -> Penetration:
+    """Strike an obstacle."""
+    terrain = obstacle.terrain
+    resists, threshold = resistance(terrain, weapon), _threshold(rules, terrain, weapon)
+    if damage <= resists or "indestructible" in terrain.tags:
+        return Penetration("blocked", resists, threshold, 0, 0)
+    loss = damage - resists if can_break(rules, terrain) else 0
+    if "shred" in weapon.tags:
+        loss *= rules.shred_multiplier
+    if "brittle" in terrain.tags and obstacle.durability != terrain.durability:
+        loss *= rules.brittle_multiplier
+    if threshold is None or damage < threshold:
+        return Penetration("chipped", resists, threshold, loss, 0)
+    through = damage - (resists if "breach" in weapon.tags else threshold)
+    return Penetration("penetrated", resists, threshold, loss, through)

@@ -1,0 +1,109 @@
+"""A picture of the battle: the truth, or what one side knows. Every rule reads one."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from defilade.board import Board, Cell, Line, Sight, Troops
+from defilade.rules.battlefield import Battlefield
+from defilade.rules.ruleset import Ruleset
+from defilade.rules.terrain import MEDIUM, Obstacle, Terrain, Tile
+from defilade.rules.unit import Unit
+
+
+class Tally(Struct, frozen=True, gc=False):
+    """The melee attacks that a unit has faced this turn, and those it took for its ward."""
+
+    close: int = 0
+    reach: int = 0
+    deflected: int = 0
+
+
+NO_TALLY = Tally()
+
+
+class Picture(Struct):
+    """The units and terrain that somebody knows of. Rules cannot tell whose picture it is."""
+
+    field: Battlefield
+    rules: Ruleset
+    board: Board
+    troops: Troops
+    units: dict[str, Unit]
+    struck: dict[Cell, Obstacle]  # objects that are no longer as the map has them
+    worn: dict[Cell, int | None]  # the durability left in the top level of struck ground
+    marks: dict[str, str]  # each marked unit, and the side that marked it
+    tallies: dict[str, Tally]
+    house: dict[str, dict[type, Any]]  # the components of house rules, by entity
+    modifiers: tuple[Callable[[Any], Mapping[str, int] | None], ...]
+
+    def sight(self) -> Sight:
+        """Who sees whom."""
+        return Sight(self.board, self.troops, self.field.detection)
+
+    def line(self) -> Line:
+        """What lies between cells."""
+        return Line(self.board)
+
+    def terrain(self, cell: Cell) -> Terrain:
+        """The kind of terrain in a cell."""
+        return self.field.terrain[self.board.kind_at(cell)]
+
+    def object_at(self, cell: Cell) -> Obstacle | None:
+        """The object that stands in a cell."""
+        terrain = self.field.terrain[self.board.kind_at(cell)]
+        if not terrain.is_object:
+            return None
+        return self.struck.get(cell) or Obstacle(cell, terrain, terrain.size, terrain.durability)
+
+    def ground_at(self, cell: Cell, size: int) -> Obstacle:
+        """A cell's raised ground, as an obstacle of some size."""
+        hill = self.field.hill
+        return Obstacle(cell, hill, size, self.worn.get(cell, hill.durability), ground=True)
+
+    def mark_at(self, cell: Cell) -> Obstacle | None:
+        """What an attack on a cell strikes: its object, or failing that its raised ground."""
+        height = self.board.ground_at(cell)
+        return self.object_at(cell) or (self.ground_at(cell, height) if height else None)
+
+    def now(self, obstacle: Obstacle) -> Obstacle:
+        """An obstacle with the durability that it has left after earlier blows."""
+        if obstacle.ground:
+            return self.ground_at(obstacle.at, obstacle.size)
+        return self.struck.get(obstacle.at, obstacle)
+
+    def tile(self, cell: Cell) -> Tile:
+        """What a cell holds."""
+        terrain = self.terrain(cell)
+        solid = self.mark_at(cell) if terrain is self.field.hill else self.object_at(cell)
+        durability = solid.durability if solid else None
+        return Tile(cell, terrain.name, durability, self.board.ground_at(cell), terrain)
+
+    def has_line(self, unit: Unit, cell: Cell) -> bool:
+        """Whether a unit has a line to a cell: to its object's top, or a standing figure's."""
+        standing = self.object_at(cell)
+        tall = max(MEDIUM, standing.terrain.height if standing else 0)
+        return (
+            unit.at is not None
+            and self.board.grid.within(unit.at, cell, self.rules.sight_limit)
+            and self.line().is_open(unit.at, unit.tall, cell, tall)
+        )
+
+    def unit_at(self, cell: Cell) -> Unit | None:
+        """The unit in a cell."""
+        occupant = self.troops.occupant(cell)
+        return None if occupant is None else self.units[occupant]
+
+    def touching(self, a: Cell, b: Cell) -> bool:
+        """Whether units in two cells are next to each other: within the span of melee."""
+        board = self.board
+        return (
+            board.grid.within(a, b, 1)
+            and abs(board.ground_at(a) - board.ground_at(b)) <= self.rules.melee_levels
+        )
+
+    def beside(self, cell: Cell) -> list[Unit]:
+        """The units next to a cell."""
+        around = [self.units[unit] for unit in self.troops.within(cell, 1)]
+        return [unit for unit in around if unit.at != cell and self.touching(cell, unit.cell)]

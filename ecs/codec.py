@@ -1,0 +1,122 @@
+"""Components, orders and events to and from plain data, house rules included."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from defilade import components
+from defilade.components.base import Component
+from defilade.components.events import EVENTS, Event
+from defilade.components.orders import ORDERS, Order
+from defilade.components.referee import REFEREE_ORDERS, RefereeOrder
+from defilade.ecs.extension import Extension
+from defilade.rules.refusals import IllegalOrder
+
+# Each entity's components by name, each as its fields by name.
+State = dict[str, dict[str, dict[str, Any]]]
+
+BUILT_IN = tuple(getattr(components, name) for name in components.__all__ if name != "Component")
+_UNSTABLE = (inspect.FloatType, inspect.SetType, inspect.FrozenSetType, inspect.AnyType)
+
+
+def _plain_number(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # NumPy's integers and arrays
+        return value.tolist()
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=_plain_number)
+
+
+def _check_fields(name: str, info: Any) -> None:
+    """Refuse the field types that would let a float or a set's order into the state."""
+    if isinstance(info, _UNSTABLE):
+        raise TypeError(f"{name} may hold only integers, strings, tuples and the like")
+    if isinstance(info, inspect.DictType) and not isinstance(info.key_type, inspect.StrType):
+        raise TypeError(f"{name} may hold only dicts whose keys are strings")
+    inner = [field.type for field in getattr(info, "fields", ())]
+    inner += [*getattr(info, "types", ()), *getattr(info, "item_types", ())]
+    inner += [getattr(info, part) for part in ("item_type", "value_type") if hasattr(info, part)]
+    for each in inner:
+        _check_fields(name, each)
+
+
+def _by_name(kinds: Iterable[Any]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for kind in kinds:
+        if named.setdefault(kind.__struct_config__.tag or kind.__name__, kind) is not kind:
+            raise ValueError(f"the name {kind.__name__} is taken")
+    return named
+
+
+class Codec:
+    """The types of one set of extensions. `order_type` and the like are unions for msgspec."""
+
+    def __init__(self, extensions: Sequence[Extension]) -> None:
+        house = [kind for each in extensions for kind in each.components]
+        orders = [kind for each in extensions for kind in each.orders]
+        events = [kind for each in extensions for kind in each.events]
+        for kind in (*house, *orders, *events):
+            _check_fields(kind.__name__, inspect.type_info(kind))
+        self.components: dict[str, type[Component]] = _by_name([*BUILT_IN, *house])
+        self.house_types = frozenset([*house, *events])
+        self.order_type: Any = reduce(or_, _by_name([*ORDERS, *orders]).values())
+        self.event_type: Any = reduce(or_, _by_name([*EVENTS, *events]).values())
+        self.referee_type: Any = reduce(or_, REFEREE_ORDERS)
+        self._orders = msgspec.msgpack.Decoder(self._list_of(self.order_type))
+
+    @staticmethod
+    def _list_of(kind: Any) -> Any:
+        return list[kind]
+
+    def orders(self, given: Any) -> list[Order]:
+        """Well-formed orders, from objects or their wire form."""
+        orders: list[Order] = self._checked(given, self._orders)
+        return orders
+
+    def referee_orders(self, given: Any) -> list[RefereeOrder]:
+        """Well-formed referee orders, from objects or their wire form."""
+        decoder = msgspec.msgpack.Decoder(self._list_of(self.referee_type))
+        orders: list[RefereeOrder] = self._checked(given, decoder)
+        return orders
+
+    @staticmethod
+    def _checked(given: Any, decoder: msgspec.msgpack.Decoder[Any]) -> Any:
+        # Constructors do not check types. A round trip does, and is quicker than checks by hand.
+        if type(given) is not list:
+            single = isinstance(given, Mapping) or not isinstance(given, Iterable)
+            given = [given] if single else list(given)
+        try:
+            return decoder.decode(_ENCODER.encode(given))
+        except (
+            msgspec.MsgspecError,
+            TypeError,
+            ValueError,
+            OverflowError,
+            RecursionError,
+        ) as error:
+            raise IllegalOrder("malformed", f"an order is not well formed: {error}") from None
+
+    def events(self, plain: Any) -> list[Event]:
+        """Events from their plain form."""
+        events: list[Event] = msgspec.convert(plain, self._list_of(self.event_type))
+        return events
+
+    def entities(self, state: State) -> dict[str, list[Component]]:
+        """Components from their plain form."""
+        return {
+            entity: [
+                msgspec.convert(fields, self.components[name]) for name, fields in held.items()
+            ]
+            for entity, held in state.items()
+        }
+
+    def house_value(self, value: Any) -> Any:
+        """A house rule's component or event as it will come back from a file, or an error."""
+        if type(value) not in self.house_types:
+            raise TypeError(f"{type(value).__name__} is not listed in any Extension of this match")
+        return msgspec.msgpack.decode(_ENCODER.encode(value), type=type(value))

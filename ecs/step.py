@@ -1,0 +1,78 @@
+"""A step: the work that its systems pass along, and the record that listeners get."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from defilade.board import Cell
+from defilade.components.base import Component
+from defilade.components.events import Event
+from defilade.components.orders import Order, Spot
+from defilade.rules.impact import Impact
+from defilade.rules.shot import Shot
+from defilade.rules.weapon import Weapon
+
+# An entity, a type of component, and its value before and after. None: it has none.
+Change = tuple[str, type[Component], Component | None, Component | None]
+
+
+class Assault(Struct, gc=False):
+    """An attack that is to be made. A plunge fills in the last two fields as it lands."""
+
+    order: Order
+    target: str | Cell
+    weapon: Weapon
+    limb: str | None
+    leapt_from: Cell | None = None
+    damage_bonus: int = 0
+
+
+class March(Struct, gc=False):
+    """A move that is to be made, and the attack that it leads to."""
+
+    order: Order
+    route: tuple[Cell, ...]
+    assault: Assault | None = None
+
+
+class Blow(Struct, gc=False):
+    """An attack that has been rolled, and has yet to do its damage."""
+
+    shot: Shot
+    impact: Impact
+    damage: int
+
+
+class Agenda(Struct):
+    """What a step has to do. Systems work from this, not from queries of the whole world.
+
+    `kind` is "start", "orders", "end_turn" or "referee". Only "orders" steps have the lists.
+    """
+
+    kind: str
+    orders: list[Any] = []
+    marches: list[March] = []
+    stances: list[Order] = []
+    spots: list[Spot] = []
+    assaults: list[Assault] = []
+    blows: list[Blow] = []
+    blasts: list[Blow] = []
+    turn_over: bool = False
+
+
+class Stage(Struct, frozen=True):
+    """What one system changed and reported in a step."""
+
+    system: str
+    changes: list[Change]
+    events: list[Event]
+
+
+class Step(Struct, frozen=True):
+    """A step that has happened. `side` was active, and `told` has each side's share of events."""
+
+    kind: str
+    side: str
+    orders: list[Any]
+    stages: list[Stage]
+    told: dict[str, list[Event]]

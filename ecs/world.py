@@ -1,0 +1,161 @@
+"""The world that systems are handed: components, dice and events, one whole step at a time."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from defilade.components import Rolls, Script
+from defilade.components.base import MATCH
+from defilade.components.events import EVENTS, Event
+from defilade.ecs.codec import Codec
+from defilade.ecs.dice import DICE_PER_HASH, KeyedDice
+from defilade.ecs.index import Index
+from defilade.ecs.schedule import Schedule
+from defilade.ecs.step import Agenda, Stage
+from defilade.ecs.store import Store
+from defilade.rules.dice import Dice
+
+T = TypeVar("T")
+
+_IDLE = Agenda("idle")
+_BUILT_IN_EVENTS = frozenset(EVENTS)
+
+
+class World(Store):
+    """One match's state.
+
+    Read components with `get`, `find` and `query`, or whole units and terrain from `truth`. Write
+    with `set` and `remove`. `step` is the step being run, and `events` what it has reported so far.
+    """
+
+    def __init__(self, schedule: Schedule, codec: Codec, index: Index, dice: KeyedDice) -> None:
+        super().__init__(schedule, codec, index)
+        self.dice = dice
+        self.step = _IDLE
+        self.recording = False
+        self.events: list[Event] = []
+        self.told: list[list[Event]] = []
+        self.stages: list[Stage] = []
+        self._credited = (0, 0)
+        self._rolled: dict[str, Rolls] = {}
+        self._script: Script | None = None
+
+    def fork(self) -> "World":
+        """A world that shares this one's components until either writes."""
+        other = World(self._schedule, self._codec, self.index.copy(), self.dice)
+        self._copy_to(other)
+        return other
+
+    def run(self, step: Agenda, recording: bool = False) -> None:
+        """Run every system once. If one raises, all that the step did is undone."""
+        if self.step is not _IDLE:
+            raise RuntimeError("a step cannot be started from inside another")
+        self.step, self.recording = step, recording
+        self.events, self.stages, self._credited = [], [], (0, 0)
+        self.told = [[] for _ in self.truth.field.sides]
+        self._script = self.find(MATCH, Script)
+        try:
+            self._esper.process(self)
+            self._save_rolls()
+        except BaseException:
+            self._rolled = {}
+            self._roll_back()
+            raise
+        finally:
+            self.step = _IDLE
+        self._commit()
+
+    def credit(self, system: str) -> None:
+        """Put down to a system all that has happened since the last one."""
+        (changes, events), self._credited = self._credited, (len(self._journal), len(self.events))
+        if (changes, events) != self._credited:
+            self.stages.append(Stage(system, self._journal[changes:], self.events[events:]))
+
+    def orders(self, kind: type[T]) -> list[T]:
+        """The step's orders of one type."""
+        return [order for order in self.step.orders if isinstance(order, kind)]
+
+    def reported(self, kind: type[T]) -> list[T]:
+        """The events of one type that the step has had so far."""
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def roll(self, subject: str, purpose: str, sides: int) -> int:
+        """Roll one die for an entity."""
+        if self._script is not None and (face := self._loaded(purpose, sides)):
+            return face
+        return self._number(subject, purpose) % sides + 1
+
+    def roll_dice(self, subject: str, purpose: str, dice: Dice) -> tuple[int, ...]:
+        """Roll the dice of an expression. `dice.total(sum(faces))` is the result."""
+        faces, number = [], 0
+        for place in range(dice.count):
+            if place % DICE_PER_HASH == 0:
+                number = self._number(subject, purpose)
+            number, face = divmod(number, dice.sides)
+            faces.append((self._script and self._loaded(purpose, dice.sides)) or face + 1)
+        return tuple(faces)
+
+    def _number(self, subject: str, purpose: str) -> int:
+        turn, rolls = self.index.clock.turn, self._rolled.get(subject)
+        if rolls is None or rolls.turn != turn:
+            saved = self.find(subject, Rolls)
+            counts = dict(saved.counts) if saved is not None and saved.turn == turn else {}
+            rolls = self._rolled[subject] = Rolls(turn, counts)
+        index = rolls.counts.get(purpose, 0)
+        rolls.counts[purpose] = index + 1
+        return self.dice.number(turn, subject, purpose, index)
+
+    def _loaded(self, purpose: str, sides: int) -> int | None:
+        faces = self._script.faces if self._script else {}
+        if not faces.get(purpose):
+            return None
+        face, *rest = faces[purpose]
+        if face > sides:
+            raise ValueError(f"the {purpose} die is loaded to show {face}, but is a d{sides}")
+        self._script = Script({**faces, purpose: tuple(rest)})
+        self.set(MATCH, self._script)
+        return face
+
+    def _save_rolls(self) -> None:
+        if self._rolled:
+            for subject, rolls in self._rolled.items():
+                self.set(subject, rolls)
+            self._rolled = {}
+            if self.recording:
+                self.credit("dice")
+
+    def emit(self, event: Event, sides: int | None = None) -> None:
+        """Report an event to its audience, or to `sides`, which has a bit for each."""
+        if type(event) not in _BUILT_IN_EVENTS:
+            event = self._codec.house_value(event)
+        self.events.append(event)
+        if sides is None:
+            sides = self._audience(event)
+        bit = 1
+        for story in self.told:
+            if sides & bit:
+                story.append(self._blanked(event, bit) if event.mentions else event)
+            bit <<= 1
+
+    def emit_versions(self, event: Event, versions: Iterable[Event | None]) -> None:
+        """Report an event of which each side, in scenario order, gets its own version or none."""
+        self.events.append(event)
+        for story, version in zip(self.told, versions, strict=True):
+            if version is not None:
+                story.append(version)
+
+    def _audience(self, event: Any) -> int:
+        truth, audience = self.truth, event.audience
+        if audience == "watchers":
+            return truth.troops.audience(event.unit)
+        if audience == "owner":
+            return truth.field.bits[getattr(event, "side", None) or truth.units[event.unit].side]
+        return -1 if audience == "everyone" else 0
+
+    def _blanked(self, event: Event, bit: int) -> Event:
+        for field in event.mentions:
+            unit = getattr(event, field)
+            if unit is not None and not self.truth.troops.audience(unit) & bit:
+                event = replace(event, **{field: None})
+        return event

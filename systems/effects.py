@@ -1,0 +1,93 @@
+"""The changes that several systems make."""
+
+from msgspec.structs import replace
+
+from defilade.components import (
+    Awareness,
+    Blindness,
+    CoverObject,
+    Ground,
+    Guarding,
+    Health,
+    Position,
+    Ring,
+    Sightings,
+    Spent,
+    Visibility,
+)
+from defilade.components.base import cell_entity
+from defilade.components.events import Blinded, OrderFailed, TerrainDamaged, Wounded
+from defilade.components.orders import Order
+from defilade.ecs.world import World
+from defilade.rules.terrain import Obstacle, Terrain
+from defilade.rules.weapon import Blinding
+
+_FIRST_SPENT = {"move": Spent(move=True), "action": Spent(action=True)}
+
+
+def spend(world: World, unit: str, what: str) -> None:
+    """Use up a unit's "move" or "action", or note that it has "charged"."""
+    spent = world.index.spent.get(unit)
+    world.set(unit, _FIRST_SPENT[what] if spent is None else replace(spent, **{what: True}))
+
+
+def fail(world: World, order: Order, reason: str) -> None:
+    """Tell a side that one of its orders stopped."""
+    world.emit(OrderFailed(order.unit, str(order.__struct_config__.tag), reason))
+
+
+def wound(
+    world: World, unit: str, damage: int, cause: str, by: str | None = None, toughness: int = 0
+) -> None:
+    """Take `damage` less `toughness` from a unit's hit points. Casualties removes it at 0."""
+    damage = max(0, damage - toughness)
+    hp = max(0, world.truth.units[unit].hp - damage)
+    world.set(unit, Health(hp))
+    world.emit(Wounded(unit, by, cause, damage, toughness, hp))
+
+
+def alert(world: World, unit: str) -> None:
+    """Make a unit that has been attacked aware."""
+    if not world.truth.units[unit].aware:
+        world.set(unit, Awareness(True))
+
+
+def blind(world: World, unit: str, blinding: Blinding) -> None:
+    """Blind a unit, unless it is already worse off."""
+    new, old = Blindness(blinding.percent, blinding.rounds), world.find(unit, Blindness)
+
+    def severity(blindness: Blindness) -> tuple[bool, int, int]:
+        return blindness.rounds is None, blindness.percent, blindness.rounds or 0
+
+    if old is None or severity(new) > severity(old):
+        world.set(unit, new)
+        world.emit(Blinded(unit, new.percent, new.rounds))
+
+
+def cover_object(terrain: Terrain, durability: int | None) -> CoverObject:
+    """The component for an object of some kind."""
+    return CoverObject(
+        terrain.name, durability, terrain.hardness, terrain.energy_resistance, terrain.tags
+    )
+
+
+def wear(world: World, obstacle: Obstacle, loss: int) -> None:
+    """Take durability from an obstacle. Destruction removes it at 0."""
+    obstacle = world.truth.now(obstacle)
+    if not loss or not obstacle.durability:
+        return
+    left, entity = max(0, obstacle.durability - loss), cell_entity(obstacle.at)
+    if obstacle.ground:
+        world.set(entity, Ground(world.truth.board.ground_at(obstacle.at), left))
+    else:
+        world.set(entity, cover_object(obstacle.terrain, left))
+    world.emit(TerrainDamaged(obstacle.at, obstacle.terrain.name, loss, left))
+
+
+def take_off(world: World, unit: str) -> None:
+    """Take a unit out of play. Sides that did not see it go still remember where it was."""
+    world.set(unit, Health(0))
+    for kind in (Position, Ring, Guarding):
+        world.remove(unit, kind)
+    world.set(unit, Visibility())
+    world.set(unit, Sightings(last_seen=world.get(unit, Sightings).last_seen))
