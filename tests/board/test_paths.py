@@ -1,0 +1,62 @@
+"""The bucket search against plain relaxation, written from the rule for a step's cost."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from defilade.board import Board, Grid, Search, Troops
+
+WIDTH, HEIGHT = 11, 8
+COSTS = (1, 0, 2, 3)
+CELLS = [(x, y) for y in range(HEIGHT) for x in range(WIDTH)]
+
+
+def adjacent(a, b, hexes):
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    if hexes and dy:
+        return abs(dy) == 1 and dx in ((0, 1) if a[1] % 2 else (-1, 0))
+    return max(abs(dx), abs(dy)) == 1
+
+
+def step_cost(board, a, b):
+    climb, cost = board.ground_at(b) - board.ground_at(a), COSTS[board.kind_at(b)]
+    diagonal = not board.grid.hexes and a[0] != b[0] and a[1] != b[1]
+    cuts = diagonal and not (COSTS[board.kind_at((a[0], b[1]))] and COSTS[board.kind_at((b[0], a[1]))])
+    if not adjacent(a, b, board.grid.hexes) or not cost or abs(climb) > 2 or cuts:
+        return None
+    return (3 if diagonal else 2) * cost + 2 * max(0, climb)
+
+
+def slow_costs(board, start, enemies):
+    costs, fresh = {start: 0}, [start]
+    for a in fresh:
+        for b in [cell for cell in CELLS if adjacent(a, cell, board.grid.hexes) and cell not in enemies]:
+            step = step_cost(board, a, b)
+            if step and costs[a] + step < costs.get(b, 10**9):
+                costs[b] = costs[a] + step
+                fresh.append(b)
+    return costs
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.randoms(use_true_random=True), st.booleans(), st.integers(0, 40))
+def test_reach_and_paths_equal_the_slow_search(random, hexes, budget):
+    kinds = bytes(random.choices(range(4), [10, 2, 2, 1], k=len(CELLS)))
+    ground = bytes(random.choices([0, 1, 3], [8, 2, 1], k=len(CELLS)))
+    tables = tuple((cost, 2, 0, 0, 0, 0) for cost in COSTS)
+    board = Board(Grid(WIDTH, HEIGHT, hexes), kinds, ground, tables, (2, 3, 2, 2))
+    places = random.sample([cell for cell in CELLS if board.passable(cell)], 7)
+    troops = Troops(board.grid)
+    for number, cell in enumerate(places):
+        troops.enlist(str(number), number // 4, 2, False)
+        troops.place(str(number), cell)
+    costs = slow_costs(board, places[0], places[4:])
+
+    within = [cell for cell in CELLS if costs.get(cell, 10**9) <= budget and cell not in places]
+    assert list(Search(board, troops, "0", budget).destinations()) == within
+    for goal in CELLS:
+        near, far = (Search(board, troops, "0", points, goal) for points in (budget, 10**6))
+        assert far.cost(goal) == costs.get(goal, -1)
+        route = (places[0], *far.path(goal))
+        assert sum(map(step_cost, [board] * len(route), route, route[1:])) == costs.get(goal, 0)
+        # A move takes the very path that a preview showed.
+        assert near.path(goal) == (far.path(goal) if far.cost(goal) <= budget else ())

@@ -1,0 +1,44 @@
+"""Sight kept up to date a change at a time, against asking every pair afresh."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from defilade.board import Board, Grid, Sight, Troops
+
+SIZE, SIDES = 40, 3
+TABLES = ((1, 2, 0, 0, 0, 0), (0, 3, 3, 0, 0, 1), (1, 3, 0, 2, 60, 2))
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.randoms(use_true_random=True), st.booleans(), st.integers(0, 2))
+def test_the_survey_equals_asking_every_pair(random, hexes, mode):
+    kinds = bytes(random.choices(range(3), [20, 2, 2], k=SIZE * SIZE))
+    board = Board(Grid(SIZE, SIZE, hexes), kinds, bytes(SIZE * SIZE), TABLES, (2, 3, 2, 2))
+    troops, sides, places = Troops(board.grid), {str(n): n % SIDES for n in range(15)}, {}
+    for unit, side in sides.items():
+        troops.enlist(unit, side, random.randint(1, 4), False)
+    for _ in range(25):
+        for unit in random.sample(sorted(sides), random.choice([1, 1, 8])):
+            if random.random() < 0.7:
+                cell = (random.randrange(SIZE), random.randrange(SIZE))
+                places[unit] = None if cell in places.values() or random.random() < 0.1 else cell
+                troops.place(unit, places[unit])
+            else:
+                prone, fired = random.random() < 0.7, random.random() < 0.2
+                troops.conceal(unit, prone, fired, random.choice([0, 0, 1, 2]), random.randrange(8))
+        sight = Sight(board, troops, (mode, 20, 12, 8, 4))
+        for unit, seen in sight.survey(SIDES):
+            troops.reveal(unit, seen)
+        sees = {
+            unit: [
+                other
+                for other in sides
+                if sides[other] != side and sight.of(unit, places.get(unit), other) in ("easy", "difficult")
+            ]
+            for unit, side in sides.items()
+        }
+        for unit, side in sides.items():
+            watching = {side} | {sides[other] for other in sides if unit in sees[other]}
+            assert troops.audience(unit) == sum(1 << each for each in watching)
+            assert sight.sees_an_enemy(unit) == bool(sees[unit])
+            assert not places.get(unit) or sight.targets(unit, 0, 100, False) == sees[unit]
