@@ -97,19 +97,26 @@ class Flag:
 
 
 class Text:
-    """A name or, with `prose`, lines of text. Spaces round it are dropped."""
+    """A name or, with `prose`, lines of text. Spaces round it are dropped.
 
-    def __init__(self, longest: int = 100, *, empty: bool = False, prose: bool = False) -> None:
-        self.longest, self.empty, self.prose = longest, empty, prose
+    Unless it must be `exact`, as a path must, letters that look the same are made the same.
+    """
+
+    def __init__(
+        self, longest: int = 100, *, empty: bool = False, prose: bool = False, exact: bool = False
+    ) -> None:
+        self.longest, self.empty, self.prose, self.exact = longest, empty, prose, exact
         self.schema: Schema = {"type": "string", "minLength": int(not empty), "maxLength": longest}
 
     def read(self, value: Any, place: str, problems: Problems) -> str:
         """The text."""
         if not isinstance(value, str):
             raise Misfit(f"expected text in quotes, not {shown(value)}")
-        text = value.strip(" ")
+        text = value.strip()
         if self.prose:
-            text = "\n".join(line.strip() for line in value.expandtabs(1).strip().splitlines())
+            text = "\n".join(line.strip() for line in text.expandtabs(1).splitlines())
+        if not self.exact and len(text) <= 4 * self.longest:
+            text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
         if len(text) > self.longest:
             raise Misfit(f"is longer than the limit of {self.longest} characters")
         if not text and not self.empty:

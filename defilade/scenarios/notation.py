@@ -138,4 +138,4 @@ class Symbol:
             return str(Whole(0, 2**32).read(value, place, problems))
         if value == " ":
             return " "
-        return unicodedata.normalize("NFC", Text().read(value, place, problems))
+        return Text().read(value, place, problems)

@@ -51,7 +51,7 @@ def _definitions(item: Form) -> Named:
 
 
 NAME = Text()
-_PATH = Text(4096)
+_PATH = Text(4096, exact=True)
 _AMMO = Whole(0, 1_000_000)
 _FIELD = _plain_fields(Battlefield)
 _SHIELD = _plain_fields(ShieldGear)

@@ -144,6 +144,8 @@ def _advice(line: str) -> str:
     """The usual reason why a line is not TOML."""
     if re.search("[“”‘’]", line):
         advice = '; use straight quotes ("), not curly ones'
+    elif line.lstrip().startswith("//"):
+        advice = "; a comment starts with #, and JSON has none"
     elif "\\" in line:
         advice = "; a backslash needs 'single quotes' round its text"
     elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):

@@ -47,6 +47,8 @@ def test_encodings_and_line_ends(clean, encoding, newline):
         ("range = 24", 'range = "24"'),
         ('"small"', '"Small"'),
         ('"small"', "1"),
+        ("Zoë", "Zoe\u0308"),
+        ("Gué de", "Gue\u0301\u00a0de"),
         ('"arcs"', '"Arcs"'),
         ('"rubble"', '"Rubble"'),
         ('"rifleman"', '"Rifleman "'),
