@@ -1,0 +1,71 @@
+"""The top of the ladder: it tries its plans in imagined matches before it commits to one."""
+
+from random import Random
+
+from defilade.bots.base import play_turn
+from defilade.bots.tactician import TacticianBot
+from defilade.bots.tactician.ground import Ground
+from defilade.bots.tactician.posts import Doctrine, Plan, Post, Survey, choose
+from defilade.bots.tactician.turn import Turn
+from defilade.match import Match, View
+
+_BREADTH = 60
+_REPLY_BREADTH = 12
+_ALTERNATIVES = 8  # the posts of each unit that are worth a rollout
+_DOCTRINE = Doctrine()
+_OPENINGS = (_DOCTRINE, Doctrine(caution=0.2), Doctrine(caution=2.0), Doctrine(haste=0.1))
+
+
+class SearchBot(TacticianBot):
+    """Improves on the tactician's plan with at most `rollouts` imagined rounds a turn.
+
+    No clock is read, so the same seed and budget give the same orders on any machine.
+    """
+
+    def __init__(self, seed: int, rollouts: int = 24) -> None:
+        if rollouts < 0:
+            raise ValueError(f"the budget is a number of rollouts from 0 up, not {rollouts}")
+        super().__init__(seed)
+        self._rollouts = rollouts
+
+    def _plan(self, view: View, ground: Ground) -> Turn:
+        survey = Survey(view, ground, self._seed, _BREADTH)
+        options = survey.options()
+        best = choose(options, _DOCTRINE)
+        if options and view.enemies and self._rollouts:
+            random = Random(f"{self._seed}/{view.round}")
+            # Every plan meets the same dice, so that luck does not choose between them.
+            start, top = view.imagine(random.getrandbits(64)), float("-inf")
+            for tried in range(self._rollouts):
+                opening = tried < len(_OPENINGS)
+                plan = (
+                    choose(options, _OPENINGS[tried]) if opening else _vary(best, options, random)
+                )
+                if (worth := _rollout(start.fork(), ground, survey, plan)) > top:
+                    best, top = plan, worth
+        return Turn(view, ground, survey, best, deliberate=True)
+
+
+def _vary(plan: Plan, options: dict[str, list[Post]], random: Random) -> Plan:
+    """A plan with one unit sent to another of its better posts."""
+    unit, taken = random.choice(list(plan)), {post.cell for post in plan.values()}
+    free = [post for post in options[unit] if post.cell not in taken]
+    better = sorted(free, key=_DOCTRINE.worth)[-_ALTERNATIVES:]
+    return {**plan, unit: random.choice(better)} if better else plan
+
+
+def _rollout(match: Match, ground: Ground, survey: Survey, plan: Plan) -> float:
+    """Play a plan and every enemy's reply. Gives the worth of the exchange, and of the posts."""
+    side = match.active_side
+    turn = Turn(match.view(side), ground, survey, plan)
+    play_turn(match, turn)
+    worth = turn.worth + sum(map(_DOCTRINE.position, plan.values()))
+    for _ in match.sides:
+        if match.result is not None or match.active_side == side:
+            break
+        view = match.view(match.active_side)
+        theirs = Survey(view, ground, 0, _REPLY_BREADTH)
+        reply = Turn(view, ground, theirs, choose(theirs.options(), _DOCTRINE))
+        play_turn(match, reply)
+        worth -= reply.worth
+    return worth

@@ -1,0 +1,145 @@
+"""Choosing where each unit ends its turn: what it can hit from there, and what can hit it."""
+
+from typing import NamedTuple
+
+from defilade.board import Cell
+from defilade.bots.tactician.fire import priority
+from defilade.bots.tactician.goals import assign_goals, fielded, suspects
+from defilade.bots.tactician.ground import Ground, firepower, loaded_weapons
+from defilade.match import View
+from defilade.rules.unit import Unit
+
+_FOES_WEIGHED = 8
+_AFTER_A_MOVE = 0.3  # the share of its fire that an enemy is feared for if it must move first
+_DUG_IN = 0.85  # the share of the danger that is left to a unit that stays and goes to ground
+_SUPPORT_RANGE = 4  # steps from its goal at which a unit with a gun has come near enough
+
+Arms = list[tuple[int, int, float]]  # each weapon's least and greatest range, and its firepower
+
+
+class Post(NamedTuple):
+    """A cell to end the turn in. With `fires_first`, the unit shoots before it goes there."""
+
+    cell: Cell
+    fires_first: bool
+    fire: float
+    danger: float
+    walk: float  # the steps still to go to its goal
+    holds: bool  # an objective
+
+
+class Doctrine(NamedTuple):
+    """What danger, a step of the way and an objective are worth, against a point of fire."""
+
+    caution: float = 0.8
+    haste: float = 0.5
+    tenacity: float = 5.0
+
+    def position(self, post: Post) -> float:
+        """The worth of a post, fighting aside."""
+        return self.tenacity * post.holds - self.haste * post.walk
+
+    def worth(self, post: Post) -> float:
+        """The whole worth of a post."""
+        return post.fire - self.caution * post.danger + self.position(post)
+
+
+Plan = dict[str, Post]
+
+
+def choose(options: dict[str, list[Post]], doctrine: Doctrine) -> Plan:
+    """Each unit's best post that no earlier unit has taken. Its own cell is always on offer."""
+    plan: Plan = {}
+    taken: set[Cell] = set()
+    for unit, posts in options.items():
+        plan[unit] = max([post for post in posts if post.cell not in taken], key=doctrine.worth)
+        taken.add(plan[unit].cell)
+    return plan
+
+
+class Survey:
+    """One look over the field, which weighs about `breadth` cells for each unit."""
+
+    def __init__(self, view: View, ground: Ground, seed: int, breadth: int) -> None:
+        self._view, self._ground, self._breadth = view, ground, breadth
+        self._rules, self._grid = view.battlefield.rules, ground.board.grid
+        self._units, self._seen = fielded(view), {enemy.id for enemy in view.enemies}
+        self.foes = [*view.enemies, *suspects(view)]
+        self.goals = assign_goals(view, self.foes, seed)
+        self._arms = {unit.id: self._arms_of(unit) for unit in (*self._units, *self.foes)}
+        self._priorities = {enemy.id: priority(enemy, enemy.hp) for enemy in view.enemies}
+
+    def options(self) -> dict[str, list[Post]]:
+        """The posts open to each unit that can move, with its own cell first."""
+        return {unit.id: self._posts(unit) for unit in self._units if self._view.can_move(unit.id)}
+
+    def _arms_of(self, unit: Unit) -> Arms:
+        arms = []
+        for weapon in loaded_weapons(self._view, unit):
+            span = weapon.range or (self._rules.reach_cells if "reach" in weapon.tags else 1)
+            arms.append((weapon.min_range, span, firepower(weapon, unit.skill)))
+        return sorted(arms, key=lambda arm: -arm[2])
+
+    def _shortlist(self, unit: Unit, goal: Cell) -> list[tuple[Cell, float]]:
+        """Its own cell, those nearest its goal, and a spread of the rest, mostly in shelter."""
+        cells = [unit.cell, *self._view.reachable(unit.id)]
+        here, *others = zip(cells, self._ground.walks(goal, cells), strict=True)
+        others.sort(key=lambda entry: entry[1])
+        quarter = max(1, self._breadth // 4)
+        sheltered = [entry for entry in others[quarter:] if self._ground.sheltered(entry[0])]
+        bare = [entry for entry in others[quarter:] if not self._ground.sheltered(entry[0])]
+        return [
+            here,
+            *others[:quarter],
+            *sheltered[:: 1 + len(sheltered) // (2 * quarter)],
+            *bare[:: 1 + len(bare) // quarter],
+        ]
+
+    def _posts(self, unit: Unit) -> list[Post]:
+        grid, goal = self._grid, self.goals[unit.id]
+        foes = sorted(self.foes, key=lambda foe: grid.separation(unit.cell, foe.cell))
+        foes, armed = foes[:_FOES_WEIGHED], self._view.can_act(unit.id)
+        guards = goal in self._view.battlefield.objectives and bool(self.foes or unit.speed)
+        shoots = any(span > self._rules.reach_cells for _, span, _ in self._arms[unit.id])
+        near_enough = _SUPPORT_RANGE if shoots and not guards else 0
+        # Each enemy shoots at one unit, so the danger is shared among the side.
+        stake = priority(unit, unit.hp) / len(self._units) ** 0.5
+        posts: list[Post] = []
+        for cell, walk in self._shortlist(unit, goal):
+            fire, danger = self._exchange(unit, cell, foes)
+            fire, danger = fire * armed, danger * stake * (1 if posts else _DUG_IN)
+            first = bool(posts) and posts[0].fire >= fire and posts[0].fire > 0
+            holds = guards and grid.within(cell, goal, self._rules.objective_radius)
+            walk = 0 if holds else max(walk, near_enough)
+            posts.append(Post(cell, first, posts[0].fire if first else fire, danger, walk, holds))
+        return posts
+
+    def _exchange(self, unit: Unit, cell: Cell, foes: list[Unit]) -> tuple[float, float]:
+        """The worth of a unit's best shot from a cell, and the damage that enemies could do it."""
+        exposure, distance, arms = self._ground.exposure, self._grid.distance, self._arms
+        tall, own, fire, danger = unit.tall, arms[unit.id], 0.0, 0.0
+        for foe in foes:
+            at = foe.cell
+            gap, incoming = distance(cell, at), exposure(at, foe.tall, cell, tall)
+            danger += self._threat(foe, gap, incoming)
+            if incoming and foe.id in self._seen:
+                for least, span, power in own:
+                    if least <= gap <= span:
+                        share = exposure(cell, tall, at, foe.tall) if span > 1 else 1.0
+                        if gap == 1 and self._rules.flanking == "arcs":
+                            share *= 1 if self._grid.arc(at, foe.facing, cell) == "front" else 1.2
+                        fire = max(fire, power * share * self._priorities[foe.id])
+                        break
+        return fire, danger
+
+    def _threat(self, foe: Unit, gap: int, exposure: float) -> float:
+        worst = 0.0
+        for _, span, power in self._arms[foe.id]:
+            if span <= self._rules.reach_cells:
+                share = 0.7 if gap <= span + foe.speed else 0.0
+            elif gap <= span + foe.speed:
+                share = max(exposure if gap <= span else exposure / 2, _AFTER_A_MOVE)
+            else:
+                continue
+            worst = max(worst, power * share)
+        return worst
