@@ -1,0 +1,106 @@
+"""How two states, or two accounts of one step, differ: down to the field."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from msgspec import Struct
+
+from defilade.ecs.codec import State
+from defilade.match import to_plain
+from defilade.replays.baseline import Fields, differing, put
+from defilade.replays.frames import Frame
+
+
+class Difference(Struct, frozen=True):
+    """One value that two runs disagree on, and the `system` that wrote it, where that is known.
+
+    With no `field`, `a` and `b` are whole components, and None is one that is absent. When it is
+    an event that differs, `entity` is "@events" or "@told:SIDE", and `component` is its type.
+    """
+
+    system: str | None
+    entity: str
+    component: str
+    field: str | None
+    a: Any
+    b: Any
+
+    def describe(self, a: str, b: str) -> str:
+        """A line for people, given what to call the two runs."""
+        place = f"{self.entity} {self.component}" + f".{self.field}" * (self.field is not None)
+        first, second = (json.dumps(to_plain(v), ensure_ascii=False) for v in (self.a, self.b))
+        return f"{self.system}: " * bool(self.system) + f"{place}: {a} {first}, {b} {second}"
+
+
+def _fields(
+    system: str | None, entity: str, name: str, a: Fields | None, b: Fields | None
+) -> Iterator[Difference]:
+    if a is None or b is None or a.keys() != b.keys():
+        yield Difference(system, entity, name, None, a, b)
+    else:
+        for field in a:
+            if a[field] != b[field]:
+                yield Difference(system, entity, name, field, a[field], b[field])
+
+
+def between_states(a: State, b: State, frames: Sequence[Frame] = ()) -> list[Difference]:
+    """Every difference. `frames` led to the states: what they wrote first is listed first."""
+    writers: dict[tuple[str, str], tuple[int, str]] = {}
+    for frame in frames:
+        for place, change in enumerate(frame.changes):
+            writers.setdefault((change.entity, change.component), (place, change.system))
+    found = []
+    for entity, name, in_a, in_b in differing(a, b):
+        place, system = writers.get((entity, name), (-1, None))
+        found += [(place, each) for each in _fields(system, entity, name, in_a, in_b)]
+    return [each for _, each in sorted(found, key=lambda entry: entry[0])]
+
+
+def between_events(
+    system: str | None, entity: str, a: Sequence[Any], b: Sequence[Any]
+) -> list[Difference]:
+    """The differences in the first event that two lists disagree on."""
+    for first, second in zip_longest(to_plain(a), to_plain(b)) if a != b else ():
+        if first != second:
+            name = (first or second)["type"]
+            if first and second and second["type"] == name:
+                names = {**first, **second}
+                first, second = ({key: it.get(key) for key in names} for it in (first, second))
+                return list(_fields(system, entity, name, first, second))
+            return [Difference(system, entity, name, None, first, second)]
+    return []
+
+
+def _after(system: str, frame: Frame, state: State) -> list[Any]:
+    """Make one system's changes to a state, and give its events."""
+    for change in frame.changes:
+        if change.system == system:
+            put(state, change.entity, change.component, change.new)
+    return [
+        event for name, event in zip(frame.systems, frame.events, strict=True) if name == system
+    ]
+
+
+def between_frames(a: Frame, b: Frame, schedule: Sequence[str]) -> list[Difference]:
+    """The differences in the first system that two runs of a step part in, from the same state."""
+    if a == b:
+        return []
+    in_a: State = {}
+    in_b: State = {}
+    for frame in (a, b):
+        for change in reversed(frame.changes):
+            for state in (in_a, in_b):
+                put(state, change.entity, change.component, change.old)
+    named = [change.system for change in (*a.changes, *b.changes)]
+    for system in dict.fromkeys([*schedule, *named, *a.systems, *b.systems]):
+        events = _after(system, a, in_a), _after(system, b, in_b)
+        found = [each for entry in differing(in_a, in_b) for each in _fields(system, *entry)]
+        if found := found + between_events(system, "@events", *events):
+            return found
+    return [
+        each
+        for side, told in a.told.items()
+        for each in between_events(None, f"@told:{side}", told, b.told[side])
+    ]

@@ -1,0 +1,90 @@
+"""A file's first record, and the parts of it that all matches of one scenario share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from defilade.components.events import Event
+from defilade.ecs.codec import State
+from defilade.ecs.dice import seed_bytes
+from defilade.ecs.extension import Extension
+from defilade.replays.baseline import baseline
+from defilade.replays.layout import Declared, classes_of, declare, tables_of, words_of
+from defilade.replays.packing import Packer
+from defilade.replays.sink import encode
+from defilade.replays.stream import FORMAT, NO_LINK, VERSION
+from defilade.rules.ruleset import RULES_VERSION
+from defilade.scenarios.scenario import Scenario
+
+
+class Header(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """`midway` marks a recording begun after its match was. A fogged one has a `side`, no seed."""
+
+    format: str
+    version: int
+    rules_version: int
+    seed: Annotated[bytes, Meta(min_length=16, max_length=16)] | None
+    side: str | None = None
+    midway: bool = False
+    extensions: list[tuple[str, int]] = []
+    types: Declared = {}
+    scenario: Any
+    state: Any
+    stories: Any
+    chain: bytes
+
+
+class Encoding:
+    """How the matches of a scenario and some extensions are written."""
+
+    def __init__(self, scenario: Scenario, extensions: tuple[Extension, ...]) -> None:
+        classes = classes_of(extensions)
+        self.declared = declare(classes)
+        tables = tables_of(self.declared)
+        self.packer = Packer(tables, classes, words_of(scenario))
+        self._baseline = baseline(scenario)
+        self._needs = [(each.name, each.version) for each in extensions]
+        (packed,) = Packer(tables, classes, words_of(None)).values([scenario])
+        self._scenario = msgspec.Raw(encode(packed))
+
+    def state(self, state: State) -> list[Any]:
+        """A state, as its changes from the baseline."""
+        return self.packer.between(self._baseline, state)
+
+    def header(
+        self, seed: int | None, state: State, stories: Mapping[str, Sequence[Event]]
+    ) -> Header:
+        """The header of a file that begins at a state."""
+        return Header(
+            format=FORMAT,
+            version=VERSION,
+            rules_version=RULES_VERSION,
+            seed=None if seed is None else seed_bytes(seed),
+            extensions=self._needs,
+            types=self.declared,
+            scenario=self._scenario,
+            state=self.state(state),
+            stories=[self.packer.values(story) for story in stories.values()],
+            chain=NO_LINK,
+        )
+
+
+@dataclass(frozen=True)
+class _Key:
+    digest: str
+    extensions: tuple[Extension, ...]
+    scenario: Scenario = field(compare=False)
+
+
+@lru_cache(maxsize=8)
+def _cached(key: _Key) -> Encoding:
+    return Encoding(key.scenario, key.extensions)
+
+
+def encoding_of(scenario: Scenario, extensions: tuple[Extension, ...]) -> Encoding:
+    """The encoding, made once for a run of matches."""
+    return _cached(_Key(scenario.digest, extensions, scenario))

@@ -1,0 +1,140 @@
+"""Steps and states as the arrays of a file. This runs on every recorded step, so it is quick."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+import msgspec
+
+from defilade.board import Cell
+from defilade.components.events import Event
+from defilade.ecs.codec import State
+from defilade.ecs.step import Step
+from defilade.replays.baseline import differing
+from defilade.replays.layout import FROZEN, STRIDES, Classes, Tables
+from defilade.replays.stream import NO_LINK, STEP_KINDS
+
+_KINDS = {kind: number for number, kind in enumerate(STEP_KINDS)}
+_STRIDES = {stride: number for number, stride in enumerate(STRIDES)}
+
+
+class _Table(dict[Any, Any]):
+    """Short forms. A value that has none is given to a function."""
+
+    def __init__(self, known: dict[Any, Any], otherwise: Callable[[Any], Any]) -> None:
+        super().__init__(known)
+        self._otherwise = otherwise
+
+    def __missing__(self, value: Any) -> Any:
+        return self._otherwise(value)
+
+
+def _path(origin: Cell | None, cells: Sequence[Cell]) -> list[int | Cell]:
+    x, y = origin or (-2, -2)
+    packed = []
+    for cell in cells:
+        packed.append(_STRIDES.get((cell[0] - x, cell[1] - y), cell))
+        x, y = cell
+    return packed
+
+
+def _expression(shape: Any, value: str) -> str:
+    match shape:
+        case "any":
+            return value
+        case "word":
+            return f"words[{value}]"
+        case "path":
+            return f"path(it.origin, {value})"
+        case ["list", inner]:
+            return f"{value} and [{_expression(inner, 'each')} for each in {value}]"
+        case ["map", inner]:
+            pair = f"(words[key], {_expression(inner, 'each')})"
+            return f"[part for key, each in {value}.items() for part in {pair}] if {value} else ()"
+    return f"{value} and {shape}({value})"
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<replay packer>", "eval")
+
+
+def _function(kind: Any, shapes: dict[str, Any], lead: str, scope: dict[str, Any]) -> Any:
+    # Written out as dataclasses do it, since a loop over the fields takes three times as long.
+    # The source is made of a class's attribute names and the format's shapes, never of a file.
+    fields = zip(kind.__struct_fields__, shapes.values(), strict=True)
+    items = "".join(f"({_expression(shape, f'it.{name}')}), " for name, shape in fields)
+    return eval(_compiled(f"lambda it: ({lead}{items})"), scope)
+
+
+class Packer:
+    """Packs the values of some classes, whose fields are those in `tables`."""
+
+    def __init__(self, tables: Tables, classes: Classes, words: Sequence[str]) -> None:
+        numbers = {word: number for number, word in enumerate(words)}
+        self._words = _Table({None: None, **numbers}, lambda value: value)
+        self._classes = classes["components"]
+        self._numbers: dict[type, int] = {}
+        self._pack: dict[type, Callable[[Any], Any]] = {}
+        scope: dict[str, Any] = {"words": self._words, "path": _path}
+        for group, kinds in classes.items():
+            for number, (name, shapes) in enumerate(tables[group].items()):
+                kind, lead = kinds.get(name), "" if group == "parts" else f"{number}, "
+                if kind is not None:
+                    self._numbers[kind] = number
+                    self._pack[kind] = _function(kind, shapes, lead, scope)
+        scope |= {name: self._pack[kind] for name, kind in classes["parts"].items()}
+        self._stock(tables)
+
+    def _stock(self, tables: Tables) -> None:
+        stock: dict[type, dict[Any, int]] = {}
+        for number, (name, fields) in enumerate(FROZEN["stock"], 1):
+            if tables["components"][name].keys() == fields.keys():
+                kind = self._classes[name]
+                stock.setdefault(kind, {})[msgspec.convert(fields, kind)] = -number
+        for kind, known in stock.items():
+            self._pack[kind] = _Table(known, self._pack[kind]).__getitem__
+
+    def values(self, values: Sequence[Any]) -> list[Any]:
+        """Orders, events or parts."""
+        pack = self._pack
+        return [pack[type(value)](value) for value in values]
+
+    def between(self, old: State, new: State) -> list[Any]:
+        """The changes that turn one state into another."""
+        packed = []
+        for entity, name, _, fields in differing(old, new):
+            kind = self._classes[name]
+            packed.append(self._words[entity])
+            if fields is None:
+                packed.append(self._numbers[kind])
+            else:
+                packed.append(self._pack[kind](msgspec.convert(fields, kind)))
+        return packed
+
+    def step(self, step: Step) -> tuple[Any, ...]:
+        """A step's record."""
+        words, pack, numbers = self._words, self._pack, self._numbers
+        stages: list[Any] = []
+        events: list[Event] = []
+        for stage in step.stages:
+            changes: list[Any] = []
+            for entity, kind, _, new in stage.changes:
+                changes += words[entity], numbers[kind] if new is None else pack[kind](new)
+            events += stage.events
+            stages += words[stage.system], changes, stage.events and self.values(stage.events)
+        told = [share == events or self._share(share, events) for share in step.told.values()]
+        return _KINDS[step.kind], step.orders and self.values(step.orders), stages, told, NO_LINK
+
+    def _share(self, share: list[Event], events: list[Event]) -> list[Any]:
+        """A side's events: how many of the step's to skip before the next, or its own version."""
+        packed, start, places = [], 0, {id(event): place for place, event in enumerate(events)}
+        for event in share:
+            place = places.get(id(event), -1)
+            if place < start:
+                packed.append(self._pack[type(event)](event))
+            else:
+                packed.append(place - start)
+                start = place + 1
+        return packed

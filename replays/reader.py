@@ -1,0 +1,142 @@
+"""Makes sense of one file's records, given its header."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from defilade.components import Clock
+from defilade.components.base import MATCH
+from defilade.ecs.codec import State
+from defilade.ecs.extension import Extension
+from defilade.match import Match
+from defilade.match.match import Stories
+from defilade.match.rulebook import needed_extensions, rulebook
+from defilade.replays.baseline import baseline, copied, put
+from defilade.replays.errors import ReplayError, reading
+from defilade.replays.frames import Change, Frame
+from defilade.replays.header import Header
+from defilade.replays.layout import classes_of, tables_of, words_of
+from defilade.replays.stream import SNAPSHOT, STEP_KINDS
+from defilade.replays.unpacking import Unpacker, listed
+from defilade.rules.ruleset import RULES_VERSION
+from defilade.scenarios.scenario import Scenario
+
+_KINDS = dict(enumerate(STEP_KINDS))
+_SNAPSHOT = msgspec.msgpack.encode([SNAPSHOT, 0, 0])[:2]
+_decode = msgspec.msgpack.Decoder().decode
+
+
+def is_snapshot(record: bytes) -> bool:
+    """Whether a record after the header is a snapshot, and not a step."""
+    return record.startswith(_SNAPSHOT)
+
+
+class Reader:
+    """`extensions` are those of the given ones that the file names, and `missing` is the rest."""
+
+    def __init__(self, name: str, record: bytes, given: Iterable[Extension]) -> None:
+        self.name = name
+        offered = {(each.name, each.version): each for each in rulebook(given).extensions}
+        with reading(f"{name}: the header"):
+            self.header = header = msgspec.msgpack.decode(record, type=Header)
+            self.missing = tuple(each for each in header.extensions if each not in offered)
+            self.extensions = tuple(offered[each] for each in header.extensions if each in offered)
+            tables, classes = tables_of(header.types), classes_of(self.extensions)
+            plain = Unpacker(tables, classes, words_of(None)).part("Scenario", header.scenario)
+            self.scenario = scenario = msgspec.convert(plain, Scenario)
+            self._unpacker = Unpacker(tables, classes, words_of(scenario))
+            self._baseline = baseline(scenario)
+            self._start = self._state(header.state)
+            self.sides = scenario.sides if header.side is None else (header.side,)
+            fogged = header.side in scenario.sides and header.seed is None
+            if not (fogged or (header.side is None and header.seed is not None)):
+                raise ValueError("it must have either a seed, or one of the scenario's sides")
+        self.seed = None if header.seed is None else int.from_bytes(header.seed)
+
+    def notes(self) -> list[str]:
+        """What whoever opens the file should be told first."""
+        made, side = self.header.rules_version, self.header.side
+        notes = [f"made under rules version {made}; this release has {RULES_VERSION}"]
+        notes *= made != RULES_VERSION
+        notes += [f"needs the extension {name!r}, version {each}" for name, each in self.missing]
+        return notes + [f"fogged: it holds only what {side} knew"] * (side is not None)
+
+    def require_extensions(self) -> None:
+        """Refuse to go on without the house rules that the match was played under."""
+        try:
+            needed_extensions(self.header.extensions, self.extensions)
+        except ValueError as error:
+            raise ReplayError(f"{self.name}: {error}") from None
+
+    def _state(self, packed: Any) -> State:
+        state = copied(self._baseline)
+        for change in self._unpacker.changes(packed):
+            put(state, *change)
+        return state
+
+    def start(self) -> State:
+        """The state before the first step."""
+        return copied(self._start)
+
+    def stories(self) -> dict[str, list[Any]]:
+        """What each side had been told before the first step."""
+        with reading(f"{self.name}: the header"):
+            stories = zip(self.sides, listed(self.header.stories), strict=True)
+            return {side: self._unpacker.values("events", story) for side, story in stories}
+
+    def snapshot(self, record: bytes, number: int) -> State:
+        """The state in the snapshot that follows a step."""
+        with reading(f"{self.name}: the snapshot after step {number}"):
+            _, packed, _ = _decode(record)
+            return self._state(packed)
+
+    def advance(self, record: bytes, number: int, state: State) -> None:
+        """Make a step's changes to a state, and read no more of it."""
+        with reading(f"{self.name}: step {number}"):
+            _, _, stages, _, _ = listed(_decode(record))
+            for packed in listed(stages)[1::3]:
+                for change in self._unpacker.changes(packed):
+                    put(state, *change)
+
+    def told(self, record: bytes, number: int) -> dict[str, list[Any]]:
+        """What each side was told in a step."""
+        with reading(f"{self.name}: step {number}"):
+            _, _, stages, told, _ = listed(_decode(record))
+            events = [each for packed in listed(stages)[2::3] for each in listed(packed)]
+            return self._told(told, self._unpacker.values("events", events))
+
+    def _told(self, packed: Any, events: list[Any]) -> dict[str, list[Any]]:
+        shares = zip(self.sides, listed(packed), strict=True)
+        return {side: self._unpacker.share(share, events) for side, share in shares}
+
+    def frame(self, record: bytes, number: int, state: State) -> Frame:
+        """A whole step. Its changes are made to `state`, which is the one before it."""
+        unpacker, events, systems, changes = self._unpacker, [], [], []
+        with reading(f"{self.name}: step {number}"):
+            kind, orders, stages, told, _ = listed(_decode(record))
+            kind, clock = _KINDS[kind], msgspec.convert(state[MATCH]["Clock"], Clock)
+            names = map(unpacker.name, listed(stages)[::3])
+            for system, written, reported in zip(names, stages[1::3], stages[2::3], strict=True):
+                changes += [
+                    Change(system, entity, name, put(state, entity, name, new), new)
+                    for entity, name, new in unpacker.changes(written)
+                ]
+                events += unpacker.values("events", reported)
+                systems += [system] * len(reported)
+            orders = unpacker.values("referee" if kind == "referee" else "orders", orders)
+            told = self._told(told, events)
+        return Frame(
+            number, kind, clock.active, clock.round, orders, events, systems, told, changes
+        )
+
+    def match(self, state: State, number: int, stories: Stories | None = None) -> Match:
+        """A match in a state, less the components that no extension at hand defines."""
+        known = rulebook(self.extensions).codec.components
+        if self.missing or self.header.side is not None:
+            state = {
+                entity: {name: fields for name, fields in held.items() if name in known}
+                for entity, held in state.items()
+            }
+        with reading(f"{self.name}: the state after step {number}"):
+            return Match.from_state(self.scenario, self.seed or 0, state, self.extensions, stories)

@@ -1,0 +1,144 @@
+"""Recording a match, and going on with a recording that was cut off."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Self
+
+from defilade.components.base import MATCH
+from defilade.components.events import Conceded, Event, Healed, Reinforced, Removed
+from defilade.ecs.codec import State
+from defilade.ecs.extension import Extension
+from defilade.ecs.step import Step
+from defilade.match import Match
+from defilade.replays.errors import ReplayError
+from defilade.replays.header import encoding_of
+from defilade.replays.reader import is_snapshot
+from defilade.replays.replay import gather
+from defilade.replays.sink import Sink, Target
+from defilade.replays.stream import LINK, NO_LINK, SNAPSHOT, Stream
+
+SNAPSHOT_STEPS = 128
+
+
+class Pace:
+    """When a snapshot is due: after enough steps, and as many bytes as the last one took."""
+
+    def __init__(self, last_size: int = 0) -> None:
+        self._steps, self._bytes = SNAPSHOT_STEPS, last_size
+
+    def due_after(self, size: int) -> bool:
+        """Count a step of some size."""
+        self._steps -= 1
+        self._bytes -= size
+        return self._steps <= 0 and self._bytes <= 0
+
+
+class Recorder:
+    """Writes each step of a match as it happens. Get one from `record` or `resume`.
+
+    `steps` counts those in the file. Leaving a `with` block closes it, or suspends it if an
+    exception is on its way out. So does a write that fails, as later steps would make no sense.
+    """
+
+    def __init__(self, match: Match, sink: Sink) -> None:
+        self.match, self._sink, self._pace = match, sink, Pace()
+        self._encoding = encoding_of(match.scenario, match.extensions)
+        self.steps, self.closed = 0, False
+        match.add_listener(self._write)
+
+    def _write(self, step: Step) -> None:
+        try:
+            size = self._sink.put(self._encoding.packer.step(step))
+            self.steps += 1
+            if self._pace.due_after(size):
+                self._snapshot()
+        except BaseException:
+            self.suspend()
+            raise
+
+    def _snapshot(self) -> None:
+        state = self._encoding.state(self.match.state())
+        self._pace = Pace(self._sink.put((SNAPSHOT, state, NO_LINK)))
+        self._sink.flush()
+
+    def _catch_up(self, records: Iterable[bytes]) -> None:
+        """Count a file's records, so that it goes on just as if it had never stopped."""
+        due = False
+        for each in records:
+            if is_snapshot(each):
+                self._pace, due = Pace(len(each)), False
+            else:
+                self.steps += 1
+                due = self._pace.due_after(len(each))
+        if due:
+            self._snapshot()
+
+    def sync(self) -> None:
+        """Return only once every step so far is on the disk."""
+        self._sink.sync()
+
+    def close(self) -> None:
+        """Stop recording, and mark the file as complete, whether or not the match is over."""
+        self._stop(complete=True)
+
+    def suspend(self) -> None:
+        """Stop recording, and leave the file incomplete."""
+        self._stop(complete=False)
+
+    def _stop(self, complete: bool) -> None:
+        if not self.closed:
+            self.closed = True
+            self.match.remove_listener(self._write)
+            self._sink.close(complete)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, raised: type[BaseException] | None, *_: object) -> None:
+        self._stop(complete=raised is None)
+
+
+def _under_way(state: State, stories: Mapping[str, Sequence[Event]]) -> bool:
+    """Whether a match has had a step. A referee's leaves the clock alone, but not the rest."""
+    clock = state[MATCH]["Clock"]
+    if clock["turn"] or clock["steps"] or state[MATCH].keys() & {"Script", "Result"}:
+        return True
+    rulings = (Conceded, Healed, Reinforced, Removed)
+    return not all(stories.values()) or any(
+        isinstance(event, rulings) for story in stories.values() for event in story
+    )
+
+
+def record(match: Match, target: Target) -> Recorder:
+    """Record a match from where it stands, to a path or a binary file.
+
+    A path is overwritten, and gzipped if it ends in .gz. Otherwise each step is flushed as it
+    happens, so a crash loses none.
+    """
+    state, encoding = match.state(), encoding_of(match.scenario, match.extensions)
+    stories = {side: match.view(side).events() for side in match.scenario.sides}
+    header = encoding.header(match.seed, state, stories)
+    header.midway = _under_way(state, stories)
+    return Recorder(match, Sink.begun(target, header))
+
+
+def resume(
+    file: Target, steps: int | None = None, extensions: Iterable[Extension] = ()
+) -> tuple[Match, Recorder]:
+    """The match that a plain file records, and a recorder that goes on adding to the file.
+
+    `file` is a path, or a binary file open to read and write. It is cut back to its first `steps`
+    steps, whatever follows them, or else to its last whole one. The match comes from the recorded
+    state, so no order is played again.
+    """
+    stream = Stream(file)
+    replay, records = gather(stream, extensions, steps)
+    if stream.compressed or replay.side is not None:
+        raise ReplayError(f"{stream.name}: a gzipped or fogged replay cannot be added to")
+    if steps not in (None, len(replay)):
+        raise ReplayError(f"{stream.name} has {len(replay)} whole steps, not {steps}")
+    match = replay.seek(len(replay))
+    if replay.reader.header.types != encoding_of(match.scenario, match.extensions).declared:
+        raise ReplayError(f"{stream.name} was written with other types: seek it, and record anew")
+    recorder = Recorder(match, Sink(file, (sum(map(len, records)), records[-1][-LINK:])))
+    recorder._catch_up(records[1:])
+    return match, recorder

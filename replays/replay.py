@@ -1,0 +1,134 @@
+"""An opened replay. It plays back from the recorded changes, and never runs a rule."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from operator import index
+from typing import Any
+
+import msgspec
+
+from defilade.components import Result
+from defilade.components.base import MATCH
+from defilade.ecs.codec import State
+from defilade.ecs.extension import Extension
+from defilade.match import Match
+from defilade.replays.errors import ReplayError, reading
+from defilade.replays.frames import Frame
+from defilade.replays.reader import Reader, is_snapshot
+from defilade.replays.stream import Source, Stream
+
+
+class Replay:
+    """A recorded match. `len` counts its steps, and iterating gives each as a Frame.
+
+    Steps are numbered from 1, and 0 stands for the start. A fogged replay has the `side` that it
+    was made for, and no `seed`. `notes` says what is unusual about the file.
+    """
+
+    def __init__(
+        self, reader: Reader, steps: list[bytes], snapshots: dict[int, bytes], complete: bool
+    ) -> None:
+        self.reader, self._steps, self._snapshots = reader, steps, snapshots
+        self.scenario, self.seed, self.side = reader.scenario, reader.seed, reader.header.side
+        self.rules_version = reader.header.rules_version
+        self.needs = tuple(reader.header.extensions)
+        self.complete = complete
+        self.notes = reader.notes()
+        if not complete:
+            self.notes.append(f"incomplete: the recording was cut off after step {len(steps)}")
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __iter__(self) -> Iterator[Frame]:
+        state = self.reader.start()
+        for number, record in enumerate(self._steps, 1):
+            yield self.reader.frame(record, number, state)
+
+    @cached_property
+    def result(self) -> Result | None:
+        """How the match ended, or None if it had not when the recording stopped."""
+        with reading(f"{self.reader.name}: the result"):
+            fields = self.state(len(self))[MATCH].get("Result")
+            return None if fields is None else msgspec.convert(fields, Result)
+
+    def number(self, step: int, first: int = 0) -> int:
+        """A step's number, checked. Negative ones count back from the end, which is -1."""
+        number = index(step) + (len(self) + 1) * (step < 0)
+        if not first <= number <= len(self):
+            steps = f"steps {first} to {len(self)}" if first <= len(self) else "no steps"
+            raise ReplayError(f"{self.reader.name} has {steps}, and no step {step}")
+        return number
+
+    def step(self, step: int) -> Frame:
+        """One step."""
+        number = self.number(step, first=1)
+        return self.reader.frame(self._steps[number - 1], number, self.state(number - 1))
+
+    def state(self, step: int) -> State:
+        """The components after a step, as `Match.state` gives them. It needs no extension."""
+        number = since = self.number(step)
+        while since and since not in self._snapshots:
+            since -= 1
+        reader = self.reader
+        state = reader.snapshot(self._snapshots[since], since) if since else reader.start()
+        for each in range(since, number):
+            reader.advance(self._steps[each], each + 1, state)
+        # A copy, so that nothing done to it can reach the fields that states share.
+        copy: State = msgspec.msgpack.decode(msgspec.msgpack.encode(state, order="deterministic"))
+        return copy
+
+    def stories(self, step: int) -> dict[str, list[Any]]:
+        """All that each side had been told by the end of a step."""
+        stories = self.reader.stories()
+        for number, record in enumerate(self._steps[: self.number(step)], 1):
+            for side, events in self.reader.told(record, number).items():
+                stories[side] += events
+        return stories
+
+    def seek(self, step: int) -> Match:
+        """A live match, as it was after a step. That of a fogged replay is the side's guess."""
+        self.reader.require_extensions()
+        return self.glance(step)
+
+    def glance(self, step: int) -> Match:
+        """As `seek`, but missing house rules are left out: a match to look at, not to play on."""
+        number = self.number(step)
+        return self.reader.match(self.state(number), number, lambda: self.stories(number))
+
+    def glances(self) -> Iterator[tuple[Frame | None, Match]]:
+        """Each step with the match after it, from (None, the start). Views have empty stories."""
+        state = self.reader.start()
+        yield None, self.reader.match(state, 0)
+        for number, record in enumerate(self._steps, 1):
+            yield self.reader.frame(record, number, state), self.reader.match(state, number)
+
+    def __repr__(self) -> str:
+        return f"<Replay of {len(self)} steps: {'; '.join(self.notes) or 'complete'}>"
+
+
+def gather(
+    stream: Stream, extensions: Iterable[Extension], upto: int | None = None
+) -> tuple[Replay, list[bytes]]:
+    """The replay in a stream, and the records that it is made of. It may stop after a step."""
+    records = iter(stream)
+    kept = [next(records)]
+    reader = Reader(stream.name, kept[0], extensions)
+    steps: list[bytes] = []
+    snapshots: dict[int, bytes] = {}
+    while len(steps) != upto and (record := next(records, None)):
+        kept.append(record)
+        if is_snapshot(record):
+            snapshots[len(steps)] = record
+        else:
+            steps.append(record)
+    return Replay(reader, steps, snapshots, stream.complete), kept
+
+
+def load(source: Source, extensions: Iterable[Extension] = ()) -> Replay:
+    """Open a replay, from a path, bytes or a binary file, gzipped or not.
+
+    ReplayError if it is not one, or is damaged. One that was cut off opens up to its last whole
+    step. Only `seek` needs the `extensions` that the match was played with.
+    """
+    return gather(Stream(source), extensions)[0]

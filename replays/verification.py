@@ -1,0 +1,160 @@
+"""Playing a replay's orders again, to see that they still lead to what it records."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from defilade.components.orders import Order
+from defilade.ecs.extension import Extension
+from defilade.ecs.step import Step
+from defilade.match import Match, to_plain
+from defilade.match.rulebook import rulebook
+from defilade.replays.differences import (
+    Difference,
+    between_events,
+    between_frames,
+    between_states,
+)
+from defilade.replays.frames import Frame
+from defilade.replays.header import encoding_of
+from defilade.replays.reader import Reader, is_snapshot
+from defilade.replays.sink import encode
+from defilade.replays.stream import Source, Stream
+
+MAX_SHOWN = 10
+
+
+class Verdict(Struct, frozen=True):
+    """What `verify` found. It is true if `ok`.
+
+    `status` is "ok", "diverged", "incomplete", or "intact" for a fogged replay, which has no seed
+    to play again with. A divergence is first seen at `step`; in its `changes`, `a` is what was
+    recorded and `b` what happens now.
+    """
+
+    status: str
+    steps: int
+    complete: bool
+    notes: list[str]
+    step: int | None
+    changes: list[Difference]
+
+    @property
+    def ok(self) -> bool:
+        """Whether the file is whole, and nothing diverged."""
+        return self.status in ("ok", "intact")
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    @property
+    def lines(self) -> list[str]:
+        """The verdict for people."""
+        summary = {
+            "ok": f"ok, {self.steps} steps",
+            "intact": f"intact, {self.steps} steps, not played again",
+            "incomplete": f"incomplete, cut off after step {self.steps}",
+            "diverged": f"diverged at step {self.step} of {self.steps}",
+        }
+        changes = [each.describe("recorded", "now") for each in self.changes[:MAX_SHOWN]]
+        return [summary[self.status], *self.notes, *changes]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The verdict as JSON-ready data."""
+        return {"ok": self.ok, **to_plain(self)}
+
+
+class _Rerun:
+    """A live match that follows a file's steps."""
+
+    def __init__(self, reader: Reader) -> None:
+        reader.require_extensions()
+        self._reader, self._state, self._steps = reader, reader.start(), list[Step]()
+        self._encoding = encoding_of(reader.scenario, reader.extensions)
+        # Each live step is written and read back, so that both accounts of it have one form.
+        header = self._encoding.header(0, {}, {})
+        self._echo = Reader(reader.name, encode(header), reader.extensions)
+        systems = rulebook(reader.extensions).schedule.systems
+        self._schedule = [system.name for system in systems]
+        # Stories grow with the match, and only a house order's check can read one.
+        orders = [kind for each in reader.extensions for kind in each.orders]
+        self._forgetful = all(kind.check is Order.check for kind in orders)
+        stories = reader.stories()
+        self._follow(reader.match(self._state, 0, lambda: stories))
+
+    def _follow(self, match: Match) -> None:
+        self._match = match
+        match.add_listener(self._steps.append)
+
+    def opening(self) -> list[Difference]:
+        """How the start differs from that of a new match."""
+        reader = self._reader
+        if reader.header.midway:
+            return []
+        try:
+            fresh = Match(reader.scenario, self._match.seed, reader.extensions)
+        except Exception as error:
+            return [_failure(error)]
+        return between_states(self._state, fresh.state()) or [
+            each
+            for side, told in reader.stories().items()
+            for each in between_events(None, f"@told:{side}", told, fresh.view(side).events())
+        ]
+
+    def step(self, frame: Frame) -> list[Difference]:
+        """How a step plays out differently."""
+        try:
+            if frame.kind == "end_turn":
+                self._match.end_turn()
+            elif frame.kind == "referee":
+                self._match.referee(frame.orders)
+            else:
+                self._match.act(frame.orders)
+            live = self._encoding.packer.step(self._steps.pop())
+        except Exception as error:  # a refusal, or a fault in a house rule: both are divergences
+            return [_failure(error)]
+        again = self._echo.frame(encode(live), frame.number, self._state)
+        return between_frames(frame, again, self._schedule)
+
+    def snapshot(self, record: bytes, number: int) -> list[Difference]:
+        """How a snapshot differs from the live match."""
+        state = self._match.state()
+        if self._forgetful:
+            self._match.remove_listener(self._steps.append)
+            self._follow(self._reader.match(state, number))
+        return between_states(self._reader.snapshot(record, number), state)
+
+
+def _failure(error: Exception) -> Difference:
+    return Difference(
+        None, "@orders", "outcome", None, "played", f"{type(error).__name__}: {error}"
+    )
+
+
+def verify(source: Source, extensions: Iterable[Extension] = ()) -> Verdict:
+    """Check every byte of a replay, play its orders again, and compare. Memory stays level.
+
+    ReplayError if it is damaged, or needs an extension that is not given.
+    """
+    stream = Stream(source)
+    records = iter(stream)
+    reader = Reader(stream.name, next(records), extensions)
+    rerun = None if reader.seed is None else _Rerun(reader)
+    state, steps, step = reader.start(), 0, 0
+    found = rerun.opening() if rerun else []
+    for record in records:
+        steps += not is_snapshot(record)
+        if found:  # the rest is still read, as damage matters more than a divergence
+            continue
+        if not is_snapshot(record):
+            frame = reader.frame(record, steps, state)
+            found = rerun.step(frame) if rerun else []
+        elif rerun:
+            found = rerun.snapshot(record, steps)
+        else:
+            found = between_states(reader.snapshot(record, steps), state)
+        step = steps
+    whole = "intact" if rerun is None else "ok"
+    status = "diverged" if found else whole if stream.complete else "incomplete"
+    return Verdict(status, steps, stream.complete, reader.notes(), step if found else None, found)
