@@ -20,7 +20,7 @@ from defilade.rules.unit import Unit
 from defilade.rules.weapon import ShieldGear
 
 _NO_CLOCK = c.Clock((), "")
-_TABLES = ("spent", "ammo", "blinded", "guards", "sensed", "dying", "broken", "standings")
+_TABLES = ("ammo", "blinded", "guards", "sensed", "dying", "broken", "standings")
 
 
 def _put(table: dict[Any, Any], key: Any, value: Any) -> None:
@@ -38,12 +38,11 @@ class Index:
     def __init__(self, field: Battlefield, modifiers: Sequence[Any]) -> None:
         troops = Troops(field.board.grid)
         self.truth = Picture(
-            field, field.rules, field.board, troops, {}, {}, {}, {}, {}, {}, tuple(modifiers)
+            field, field.rules, field.board, troops, {}, {}, {}, {}, {}, {}, {}, tuple(modifiers)
         )
         self.clock = _NO_CLOCK
         self.result: c.Result | None = None
         self.standings: dict[str, c.Standing] = {}
-        self.spent: dict[str, c.Spent] = {}
         self.ammo: dict[str, dict[str, int]] = {}
         self.blinded: dict[str, c.Blindness] = {}
         self.guards: dict[str, str] = {}
@@ -63,6 +62,7 @@ class Index:
             units=truth.units.copy(),
             marks=truth.marks.copy(),
             tallies=truth.tallies.copy(),
+            spent=truth.spent.copy(),
             house=truth.house.copy(),
         )
         for table in _TABLES:
@@ -92,6 +92,7 @@ class Index:
             truth.worn,
             truth.marks.copy() if active else {},
             troops.select(truth.tallies) if active and truth.tallies else {},
+            truth.spent.copy() if active else {},
             self.house_known_to(side) if truth.house else {},
             truth.modifiers,
             side,
@@ -99,7 +100,6 @@ class Index:
             self.result,
             self.standings[side].points,
             {name: each.conceded for name, each in self.standings.items() if each.conceded},
-            self.spent.copy() if active else {},
             {unit: shots for unit, shots in self.ammo.items() if truth.units[unit].side == side},
             {unit: each.rounds for unit, each in self.blinded.items() if unit in units},
             self._contacts(side) if self.sensed else {},
@@ -187,9 +187,9 @@ class Index:
 
     def _on_spent(self, entity: str, spent: c.Spent | None) -> None:
         if spent is None:
-            del self.spent[entity]
+            del self.truth.spent[entity]
         else:
-            self.spent[entity] = spent
+            self.truth.spent[entity] = spent
 
     def _on_engaged(self, entity: str, engaged: c.Engaged | None) -> None:
         _put(self.truth.tallies, entity, engaged and Tally(**asdict(engaged)))

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from defilade.board import Cell
-from defilade.components import Clock, Component, Result, Spent
+from defilade.components import Clock, Component, Result
 from defilade.rules.picture import Picture
 
 
@@ -24,7 +24,6 @@ class Knowledge(Picture):
     result: Result | None
     points: int
     conceded: dict[str, str]
-    spent: dict[str, Spent]
     ammo: dict[str, dict[str, int]]
     blinded: dict[str, int | None]  # the turns of blindness left
     contacts: dict[str, tuple[str, ...]]

@@ -27,7 +27,7 @@ _FIRST_SPENT = {"move": Spent(move=True), "action": Spent(action=True)}
 
 def spend(world: World, unit: str, what: str) -> None:
     """Use up a unit's "move" or "action", or note that it has "charged"."""
-    spent = world.index.spent.get(unit)
+    spent = world.truth.spent.get(unit)
     world.set(unit, _FIRST_SPENT[what] if spent is None else replace(spent, **{what: True}))
 
 

@@ -31,7 +31,7 @@ def _carry_out(world: World, order: Order) -> str | None:
     name, truth = order.unit, world.truth
     match order:
         case Face(facing=facing):
-            if world.index.spent.get(name, Spent()).charged:
+            if world.truth.spent.get(name, Spent()).charged:
                 return "charged"
             world.set(name, Facing(facing, declared=True))
             world.emit(Faced(name, facing))

@@ -52,7 +52,7 @@ def look_round(world: World, side: str | None) -> None:
 def _tidy(world: World, side: str) -> None:
     index, truth = world.index, world.truth
     look_round(world, side)
-    for unit in sorted(index.spent):
+    for unit in sorted(truth.spent):
         world.remove(unit, Spent)
     for unit in sorted(truth.tallies):
         world.remove(unit, Engaged)

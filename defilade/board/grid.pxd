@@ -13,6 +13,7 @@ cdef class Grid:
     cdef tuple cell(self, int x, int y)
     cdef bint spans(self, int ax, int ay, int bx, int by, long long reach) noexcept
     cdef int hex_steps(self, int ax, int ay, int bx, int by) noexcept
+    @cython.locals(ax=int, ay=int, bx=int, by=int)
     cpdef bint within(self, tuple a, tuple b, int reach)
     @cython.locals(ax=int, ay=int, bx=int, by=int)
     cpdef tuple offset(self, tuple a, tuple b)

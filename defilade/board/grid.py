@@ -72,7 +72,9 @@ class Grid:
 
     def within(self, a: Cell, b: Cell, reach: int) -> bool:
         """Whether one cell is within a range of another."""
-        return self.spans(a[0], a[1], b[0], b[1], reach)
+        ax, ay = a
+        bx, by = b
+        return self.spans(ax, ay, bx, by, reach)
 
     def distance(self, a: Cell, b: Cell) -> int:
         """The least range that holds both cells."""

@@ -15,13 +15,16 @@ cdef class Line:
     cdef inline void start(self, int ax, int ay, int bx, int by) noexcept
     cdef void start_on_hexes(self, int ax, int ay, int bx, int by) noexcept
     cdef inline bint advance(self) noexcept
+    @cython.locals(across=int, down=int)
     cdef inline void advance_on_squares(self) noexcept
+    @cython.locals(on_edge=bint)
     cdef void advance_on_hexes(self) noexcept
     cdef inline void step_on_hexes(self, int sx, int sy) noexcept
     cdef inline long long excess(self, int top, int along) noexcept
     cdef inline bint blocks(self, int x, int y, int along) noexcept
     cdef bint blocked(self, int ax, int ay, int a_tall, int bx, int by, int b_tall) noexcept
     cdef inline void aim(self, int ax, int ay, int a_tall, int bx, int by, int b_tall) noexcept
+    @cython.locals(above=bint)
     cdef inline int intervening(self, bytes table, int x, int y, int along) noexcept
     cdef int worst(self, bytes table, int ax, int ay, int a_tall, int bx, int by) noexcept
     cdef int check(self, tuple a, tuple b) except -1
@@ -29,6 +32,7 @@ cdef class Line:
     cpdef int concealment(self, tuple a, int a_tall, tuple b) except -1
     @cython.locals(bx=int, by=int)
     cpdef list shelters(self, tuple a, int a_tall, tuple b)
+    @cython.locals(counts=bint, overlooked=bint)
     cdef tuple shelter(self, int x, int y, int along, bint from_above)
     @cython.locals(bx=int, by=int)
     cpdef list crossings(self, tuple a, tuple b, int beyond=*)

@@ -34,7 +34,7 @@ cdef class Sight:
     cpdef list glimpses(self, str unit, tuple path, int sides)
     @cython.locals(target=Piece, side=int, seen=int)
     cpdef list survey(self, int sides)
-    @cython.locals(watcher=Piece, witness=Piece)
+    @cython.locals(watcher=Piece, witness=Piece, unchanged=bint, worth_asking=bint)
     cdef bint watched(self, Piece target, int side)
     @cython.locals(target=Piece, piece=Piece)
     cpdef dict contacts(self)

@@ -55,8 +55,6 @@ for _module in MODULES:
 def main() -> None:
     """Run the command line."""
     for stream in (sys.stdout, sys.stderr):
-        if hasattr(
-            stream, "reconfigure"
-        ):  # a name in another script must not crash a plain terminal
+        if hasattr(stream, "reconfigure"):  # a name in any script must not crash the output
             stream.reconfigure(errors="backslashreplace")
     app(prog_name="defilade")

@@ -8,23 +8,20 @@ from defilade.match import Match, View
 from defilade.rules.battlefield import Battlefield
 from defilade.rules.terrain import Tile
 from defilade.rules.unit import Unit
+from defilade.scenarios.catalogue import builtin_catalogue
 
 MAX_DRAWN = 120
-_SYMBOLS = {
-    "open": ".",
-    "wall": "#",
-    "hill": "^",
-    "water": "~",
-    "smoke": "%",
-    "rubble": ",",
-    "low_wall": "=",
-}
-_SPARE = "+&$@!?:;<>/|_-()[]{}"
+_SPARE = "&$!?<>/|_-()[]{}"
+_OBJECTIVE = "@"
 
 
 def _symbols(field: Battlefield) -> dict[str, str]:
-    """A symbol for each kind: its own, a letter of its name, or a spare one."""
-    symbols = {kind: symbol for kind, symbol in _SYMBOLS.items() if kind in field.kinds}
+    """A symbol for each kind: the built-in legend's, a letter of its name, or a spare one."""
+    sides = ascii_uppercase[: len(field.sides)]
+    legend = builtin_catalogue().legend.items()
+    symbols = {
+        kind: symbol for symbol, kind in legend if kind in field.kinds and symbol not in sides
+    }
     for kind in field.kinds:
         letters = [char for char in kind.lower() if char.isascii() and char.isalpha()]
         free = (char for char in (*letters, *_SPARE) if char not in symbols.values())
@@ -35,7 +32,7 @@ def _symbols(field: Battlefield) -> dict[str, str]:
 def draw(field: Battlefield, tile_at: Callable[[Cell], Tile], units: Sequence[Unit]) -> str:
     """A map and its key. Each side is a capital letter, and bare raised ground is its height."""
     symbols, letters = _symbols(field), dict(zip(field.sides, ascii_uppercase, strict=False))
-    pieces = dict.fromkeys(field.objectives, "*") | {
+    pieces = dict.fromkeys(field.objectives, _OBJECTIVE) | {
         unit.at: letters[unit.side] for unit in units if unit.at
     }
     width, height = min(field.width, MAX_DRAWN), min(field.height, MAX_DRAWN)
@@ -52,9 +49,9 @@ def draw(field: Battlefield, tile_at: Callable[[Cell], Tile], units: Sequence[Un
         lines.append(f"{y:>3} " + " " * (field.grid == "hex" and y % 2) + " ".join(row))
     if (width, height) != (field.width, field.height):
         lines.append(f"(the top left {width} x {height} cells of {field.width} x {field.height})")
-    key = [f"{letter} {side}" for side, letter in letters.items()] + ["* objective"] * bool(
-        field.objectives
-    )
+    key = [f"{letter} {side}" for side, letter in letters.items()] + [
+        f"{_OBJECTIVE} objective"
+    ] * bool(field.objectives)
     key += [f"{symbols[kind]} {kind}" for kind in sorted(used - {"hill"})] + ["1-9 height"] * any(
         field.heights
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from defilade.board import Cell
+from defilade.board import Board, Cell
 from defilade.components import Result
 from defilade.components.events import Event
 from defilade.components.orders import Attack, Move, Order
@@ -95,6 +95,11 @@ class View:
     def battlefield(self) -> Battlefield:
         """The rules, size, grid, objectives and round limit, and the map as it began."""
         return self._known.field
+
+    @property
+    def board(self) -> Board:
+        """The map as it now stands, packed: `kinds` and `ground` have a byte for each cell."""
+        return self._known.board
 
     @property
     def units(self) -> tuple[Unit, ...]:

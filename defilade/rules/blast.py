@@ -69,7 +69,8 @@ def burst_point(picture: Picture, shot: Shot, impact: Impact) -> tuple[Cell, Obs
             return _before(picture, shot, against.at), against
     if picture.board.passable(shot.cell):
         return shot.cell, None
-    return _before(picture, shot, shot.cell), None
+    against = picture.object_at(shot.cell) if impact.outcome == "hit" else None
+    return _before(picture, shot, shot.cell), against
 
 
 def scatters(impact: Impact) -> bool:
@@ -124,12 +125,17 @@ def _obstacles(picture: Picture, at: Cell, burst: Cell, cell: Cell) -> list[Obst
 
 
 def _reductions(
-    picture: Picture, weapon: Weapon, burst: Cell, victim: Unit | Obstacle, cell: Cell
+    picture: Picture, weapon: Weapon, burst: Cell, victim: Unit | Obstacle, against: Obstacle | None
 ) -> list[Reduction]:
+    cell = victim.cell if isinstance(victim, Unit) else victim.at
     crossings = picture.line().crossings(burst, cell)
     if isinstance(victim, Unit) and cell != burst:
         crossings.append((cell,))
     reductions = []
+    # From the burst the line may only graze the obstacle that the shot came down against.
+    if against is not None and (against.at,) not in crossings:
+        crossings = [crossing for crossing in crossings if against.at not in crossing]
+        reductions.append(_reduction(picture, weapon, victim, against))
     for crossing in crossings:
         options = [
             [
@@ -148,14 +154,13 @@ def expose(
     """How a blast reaches one thing, or None if it does not."""
     rules, weapon = picture.rules, shot.weapon
     cell = victim.cell if isinstance(victim, Unit) else victim.at
-    if not picture.board.grid.within(burst, cell, weapon.blast):
+    # Along the edges of hexes, the cell before an object is two steps from it.
+    if victim != against and not picture.board.grid.within(burst, cell, weapon.blast):
         return None
     reductions = []
     if rules.attenuation and not weapon.seeps:
-        reductions = _reductions(picture, weapon, burst, victim, cell)
-        # From the burst the line may clip a corner that the shot itself struck squarely.
-        if against and victim is shot.target and all(each.at != against.at for each in reductions):
-            reductions.append(_reduction(picture, weapon, victim, against))
+        sheltering = against if isinstance(victim, Unit) and shot.aims_at(victim) else None
+        reductions = _reductions(picture, weapon, burst, victim, sheltering)
     elif walled_off(picture, burst, cell):
         return None
     counted = tuple(each for each in reductions if each.degree != "none")
@@ -175,14 +180,9 @@ def exposures(
 ) -> list[Exposure]:
     """Every unit and then every obstacle that a blast reaches."""
     board, radius = picture.board, shot.weapon.blast
-    things: list[Unit | Obstacle] = []
-    for unit in picture.troops.within(burst, radius):
-        known = next(
-            (each for each in (shot.target, shot.attacker) if each and each.id == unit), None
-        )
-        things.append(known or picture.units[unit])
-    if shot.attacker.at is not None and not any(thing is shot.attacker for thing in things):
-        things.append(shot.attacker)  # its odds may be asked as if from another cell
+    things: list[Unit | Obstacle] = [
+        picture.units[each] for each in picture.troops.within(burst, radius)
+    ]
     floor = board.ground_at(burst)
     for cell in board.features(burst, radius):
         if standing := picture.object_at(cell):
@@ -191,6 +191,8 @@ def exposures(
         aimed_at = shot.at_cell and cell == shot.cell and standing is None
         if height > floor or (height and (aimed_at or picture.terrain(cell) is picture.field.hill)):
             things.append(picture.ground_at(cell, height))
+    if against is not None and not board.grid.within(burst, against.at, radius):
+        things.append(against)
     found = [expose(picture, shot, burst, against, thing) for thing in things]
     return [exposure for exposure in found if exposure is not None]
 
@@ -215,15 +217,24 @@ def jet(picture: Picture, shot: Shot, burst: Cell, scattered: bool) -> Chain:
         crossings = line[line.index((burst,)) :] if (burst,) in line else line
     chain: list[Obstacle | Unit] = []
     for crossing in crossings:
-        standing = [each for at in crossing if (each := picture.object_at(at))]
-        if len(standing) == len(crossing):
-            lesser = min(standing, key=lambda each: resistance(each.terrain, shot.weapon))
-            if lesser.terrain.hard or not picture.board.passable(lesser.at) or lesser.at == mark:
-                chain.append(lesser)
+        options = [_in_the_jet(picture, shot, at, burst, mark) for at in crossing]
+        chain += min(
+            options,
+            key=lambda option: sum(1 + resistance(each.terrain, shot.weapon) for each in option),
+        )
         unit = picture.unit_at(crossing[0]) if len(crossing) == 1 else None
         if unit is not None and unit.id != shot.attacker.id:
-            chain.append(shot.target if shot.target and shot.target.id == unit.id else unit)
+            chain.append(unit)
     return tuple(chain)
+
+
+def _in_the_jet(picture: Picture, shot: Shot, at: Cell, burst: Cell, mark: Cell) -> list[Obstacle]:
+    """Hard objects and rising ground, and whatever the charge was aimed at or cannot pass."""
+    found = _obstacles(picture, at, burst, mark)
+    if found or not (at == mark or not picture.board.passable(at)):
+        return found
+    struck = picture.mark_at(at) if shot.at_cell and at == shot.cell else picture.object_at(at)
+    return [struck] if struck else []
 
 
 def smoke_cells(picture: Picture, centre: Cell, radius: int) -> list[Cell]:

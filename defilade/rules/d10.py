@@ -59,10 +59,11 @@ def shield_armor(rules: Ruleset, target: Unit, weapon: Weapon, place: str) -> in
     return _against(rules, weapon, rules.shield_armor + shield.bonus)
 
 
-def _engaging(picture: Picture, attacker: Unit, target: Unit) -> list[Unit]:
-    """The target's enemies next to it, the attacker aside: the picture may have it elsewhere."""
-    beside = picture.beside(target.cell)
-    return [unit for unit in beside if unit.side != target.side and unit.id != attacker.id]
+def _engaging(picture: Picture, target: Unit) -> list[Unit]:
+    """The target's enemies next to it."""
+    if not picture.troops.meets_enemy(target.id, ()):
+        return []
+    return [unit for unit in picture.beside(target.cell) if unit.side != target.side]
 
 
 def shield_cover(picture: Picture, attacker: Unit, target: Unit, weapon: Weapon) -> int:
@@ -74,8 +75,7 @@ def shield_cover(picture: Picture, attacker: Unit, target: Unit, weapon: Weapon)
     if shield.slung:
         guards = rules.slung_shields and shield.kind in ("small", "large") and arc == "rear"
         return _against(rules, weapon, rules.slung_cover) // 10 * 10 if guards else 0
-    in_melee = picture.touching(attacker.cell, target.cell) or _engaging(picture, attacker, target)
-    if arc != "front" or not target.aware or in_melee:
+    if arc != "front" or not target.aware or _engaging(picture, target):
         return 0
     percent: int = getattr(rules, f"{shield.kind}_shield")
     percent += rules.shield_bonus_cover * shield.bonus if rules.shield_bonus else 0
@@ -94,7 +94,7 @@ def _bodies(picture: Picture, attacker: Unit, target: Unit) -> list[tuple[Unit, 
 
     def in_the_way(body: Unit) -> bool:
         own_rank = body.side == attacker.side and picture.touching(origin, body.cell)
-        return body.id != attacker.id and (not own_rank or picture.touching(body.cell, cell))
+        return not own_rank or picture.touching(body.cell, cell)
 
     bodies = {}
     for crossing in picture.sight().bodies(origin, cell):
@@ -102,10 +102,9 @@ def _bodies(picture: Picture, attacker: Unit, target: Unit) -> list[tuple[Unit, 
         if all(in_the_way(body) for body in pair):
             lesser = min(pair, key=lambda body: body.size)
             bodies[lesser.id] = worth(lesser, rules.body_cover)
-    if picture.troops.meets_enemy(target.id, ()):
-        for body in _engaging(picture, attacker, target):
-            if grid.separation(origin, body.cell) < grid.separation(origin, cell):
-                bodies[body.id] = worth(body, rules.melee_body_cover)
+    for body in _engaging(picture, target):
+        if 0 < grid.separation(origin, body.cell) < grid.separation(origin, cell):
+            bodies[body.id] = worth(body, rules.melee_body_cover)
     if not bodies:
         return []
     dx, dy = grid.offset(origin, cell)

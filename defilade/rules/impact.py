@@ -90,4 +90,4 @@ def follow(
 
 def toughness_of(shot: Shot, victim: Unit) -> int:
     """What a unit takes off the damage of a direct attack."""
-    return victim.toughness + (shot.toughness if victim is shot.target else 0)
+    return victim.toughness + (shot.toughness if shot.aims_at(victim) else 0)

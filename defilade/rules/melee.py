@@ -115,8 +115,17 @@ def guard_fault(picture: Picture, guard: Unit, ward: Unit) -> str | None:
     return "guarded_guard" if guarded or ward.guarding is not None else None
 
 
+def _has_arrived(picture: Picture, unit: Unit) -> bool:
+    spent = picture.spent.get(unit.id)
+    return spent is not None and spent.move and not (unit.gone_to_ground or unit.ring)
+
+
 def blockers(picture: Picture, mover: Unit, cell: Cell) -> list[Unit]:
-    """The members of every enemy group that would hold a unit in a cell."""
+    """The members of every enemy group that would hold a unit in a cell.
+
+    A group holds it unless it has its hands full. This turn's arrivals do not free a unit that was
+    next to the group before them.
+    """
     held: list[Unit] = []
     for enemy in picture.beside(cell) if picture.rules.blocking else ():
         if enemy.side == mover.side or enemy in held or in_ring(picture, enemy):
@@ -128,6 +137,7 @@ def blockers(picture: Picture, mover: Unit, cell: Cell) -> list[Unit]:
             for member in group
             for other in picture.beside(member.cell)
             if other.side != enemy.side and other.id != mover.id
+            if cell != mover.at or not _has_arrived(picture, other)
         }
         if len(engaged) < strength + picture.rules.extra_blocked:
             held += group

@@ -35,6 +35,7 @@ class Picture(Struct):
     worn: dict[Cell, int | None]  # the durability left in the top level of struck ground
     marks: dict[str, str]  # each marked unit, and the side that marked it
     tallies: dict[str, Tally]
+    spent: dict[str, Any]  # whether each unit has used its `move` and its `action` this turn
     house: dict[str, dict[type, Any]]  # the components of house rules, by entity
     modifiers: tuple[Callable[[Any], Mapping[str, int] | None], ...]
 

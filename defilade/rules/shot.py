@@ -60,6 +60,10 @@ class Shot(Struct, gc=False):
         """Whether it falls from above on a target that is blocked."""
         return self.sight == "blocked" and self.weapon.range is not None
 
+    def aims_at(self, unit: Unit) -> bool:
+        """Whether a unit is the target."""
+        return self.target is not None and self.target.id == unit.id
+
     def component(self, unit: str, kind: type[T]) -> T | None:
         """A house rule's component on a unit. In odds, only one that the side may see."""
         component: T | None = self.house.get(unit, {}).get(kind)
