@@ -2,6 +2,7 @@
 
 from defilade.board import COMPILED, Cell
 from defilade.components import Component, Result, events
+from defilade.components.base import MATCH, cell_entity, side_entity
 from defilade.components.events import Event
 from defilade.components.orders import (
     Attack,
@@ -35,11 +36,13 @@ from defilade.scenarios import (
     parse_scenario,
     recruit,
 )
+from defilade.systems import wound
 
 __version__ = "1.0.0"
 
 __all__ = [
     "COMPILED",
+    "MATCH",
     "PRESETS",
     "REFUSALS",
     "RULES_VERSION",
@@ -83,10 +86,13 @@ __all__ = [
     "View",
     "World",
     "build_scenario",
+    "cell_entity",
     "events",
     "json_schema",
     "load_scenario",
     "parse_scenario",
     "recruit",
+    "side_entity",
     "to_plain",
+    "wound",
 ]

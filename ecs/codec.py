@@ -63,7 +63,7 @@ class Codec:
         for kind in (*house, *orders, *events):
             _check_fields(kind.__name__, inspect.type_info(kind))
         self.components: dict[str, type[Component]] = _by_name([*BUILT_IN, *house])
-        self.house_types = frozenset([*house, *events])
+        self._types = frozenset([*BUILT_IN, *EVENTS, *house, *events])
         self.order_type: Any = reduce(or_, _by_name([*ORDERS, *orders]).values())
         self.event_type: Any = reduce(or_, _by_name([*EVENTS, *events]).values())
         self.referee_type: Any = reduce(or_, REFEREE_ORDERS)
@@ -115,8 +115,8 @@ class Codec:
             for entity, held in state.items()
         }
 
-    def house_value(self, value: Any) -> Any:
-        """A house rule's component or event as it will come back from a file, or an error."""
-        if type(value) not in self.house_types:
+    def checked(self, value: Any) -> Any:
+        """A component or event as it will come back from a file, or an error."""
+        if type(value) not in self._types:
             raise TypeError(f"{type(value).__name__} is not listed in any Extension of this match")
         return msgspec.msgpack.decode(_ENCODER.encode(value), type=type(value))

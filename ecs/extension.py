@@ -1,15 +1,16 @@
 """House rules: a host's own components, orders, events, systems and modifiers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
+from typing import get_args
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import fields, force_setattr
 
-from defilade.components.base import Component
+from defilade.components.base import Audience, Component
 from defilade.components.events import Event
-from defilade.components.orders import Order
-from defilade.ecs.schedule import System
+from defilade.components.orders import Order, Spending
+from defilade.ecs.schedule import EVERY_STEP, System
 from defilade.rules.shot import Shot
 
 _BASES = {"components": Component, "orders": Order, "events": Event, "systems": System}
@@ -39,16 +40,34 @@ class Extension(Struct, frozen=True):
             for kind in getattr(self, field):
                 if not (isinstance(kind, type) and issubclass(kind, base)):
                     raise TypeError(f"{self.name}: {kind!r} is not a subclass of {base.__name__}")
-        for event in self.events:
-            owners = {"owner": {"unit", "side"}, "watchers": {"unit"}}.get(event.audience)
-            if owners and not owners & set(event.__struct_fields__):
-                fields = " or ".join(sorted(owners))
-                raise TypeError(
-                    f"{self.name}: {event.__name__} needs a {fields} field to say whose it is"
-                )
-        for system in self.systems:
-            if not hasattr(system, "name") or (system.after is None) == (system.before is None):
-                raise TypeError(f"{self.name}: {system.__name__} needs a name, and after or before")
+        for fault in _faults(self):
+            raise TypeError(f"{self.name}: {fault}")
+
+
+def _faults(extension: Extension) -> Iterator[str]:
+    secrets: list[type[Component | Event]] = [*extension.components, *extension.events]
+    for shown in secrets:
+        if shown.audience not in get_args(Audience):
+            yield f"the audience of {shown.__name__} must be one of {get_args(Audience)}"
+    for event in extension.events:
+        types = {field.name: field.type for field in fields(event)}
+        owners = {"owner": {"unit", "side"}, "watchers": {"unit"}}.get(event.audience)
+        if owners and not owners & set(types):
+            yield f"{event.__name__} needs a {' or '.join(sorted(owners))} field to say whose it is"
+        for name in event.mentions:
+            if type(None) not in get_args(types.get(name)):
+                yield f"{event.__name__} mentions {name!r}, which must be a `str | None` field"
+    for order in extension.orders:
+        if order.spends not in get_args(Spending):
+            yield f"what {order.__name__} spends must be one of {get_args(Spending)}"
+    for system in extension.systems:
+        if not hasattr(system, "name") or (system.after is None) == (system.before is None):
+            yield f"{system.__name__} needs a name, and after or before"
+        if not set(system.steps) <= set(EVERY_STEP):
+            yield f"the steps of {system.__name__} must be a tuple of some of {EVERY_STEP}"
+    for modifier in extension.modifiers:
+        if not callable(modifier):
+            yield f"the modifier {modifier!r} is not a function"
 
 
 def import_extension(spec: str) -> Extension:

@@ -20,7 +20,7 @@ from defilade.rules.unit import Unit
 from defilade.rules.weapon import ShieldGear
 
 _NO_CLOCK = c.Clock((), "")
-_TABLES = ("ammo", "blinded", "guards", "sensed", "dying", "broken", "standings")
+_TABLES = ("declared", "ammo", "blinded", "guards", "sensed", "dying", "broken", "standings")
 
 
 def _put(table: dict[Any, Any], key: Any, value: Any) -> None:
@@ -45,6 +45,7 @@ class Index:
         self.standings: dict[str, c.Standing] = {}
         self.ammo: dict[str, dict[str, int]] = {}
         self.blinded: dict[str, c.Blindness] = {}
+        self.declared: dict[str, bool] = {}  # the units whose facing was declared
         self.guards: dict[str, str] = {}
         self.sensed: dict[str, tuple[str, ...]] = {}
         self.last_seen: dict[str, dict[str, Sighting]] = {side: {} for side in field.sides}
@@ -102,6 +103,7 @@ class Index:
             {name: each.conceded for name, each in self.standings.items() if each.conceded},
             {unit: shots for unit, shots in self.ammo.items() if truth.units[unit].side == side},
             {unit: each.rounds for unit, each in self.blinded.items() if unit in units},
+            tuple([unit for unit in self.declared if truth.units[unit].side == side]),
             self._contacts(side) if self.sensed else {},
             self.last_seen[side].copy(),
             self.scenery,
@@ -162,6 +164,8 @@ class Index:
     def _on_facing(self, entity: str, facing: c.Facing) -> None:
         units = self.truth.units
         units[entity] = replace(units[entity], facing=facing.direction)
+        if facing.declared or self.declared:
+            _put(self.declared, entity, facing.declared or None)
 
     def _on_health(self, entity: str, health: c.Health) -> None:
         self._show(entity, hp=health.hp)

@@ -26,6 +26,7 @@ class Knowledge(Picture):
     conceded: dict[str, str]
     ammo: dict[str, dict[str, int]]
     blinded: dict[str, int | None]  # the turns of blindness left
+    declared: tuple[str, ...]  # the units whose facing was declared
     contacts: dict[str, tuple[str, ...]]
     last_seen: dict[str, Sighting]
     scenery: dict[tuple[str, type], Component]

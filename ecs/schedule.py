@@ -34,13 +34,11 @@ class System(esper.Processor):
         """Do the system's work, through `world` and never the global `esper` functions."""
         raise NotImplementedError
 
-    def process(self, *args: Any, **kwargs: Any) -> None:
+    def process(self, world: "World") -> None:
         """What esper calls."""
-        world = args[0]
         if world.step.kind in self.steps:
+            world.begin(self)
             self.run(world)
-            if world.recording:
-                world.credit(self.name)
 
 
 @cache

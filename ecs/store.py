@@ -37,6 +37,7 @@ class Store:
         self._journal: list[Change] = []
         self._sum: int | None = None  # of the components' hashes, kept only once it is asked for
         self._unsummed: dict[tuple[str, type], Component | None] = {}
+        self._checking = False
         self.index = index
         self.truth = index.truth
 
@@ -62,8 +63,10 @@ class Store:
         """Give an entity a component, in place of any of its type. A new name is a new entity."""
         kind = type(component)
         follow = FOLLOWERS.get(kind)
-        if follow is None:
-            component = self._codec.house_value(component)
+        if self._checking:
+            if type(entity) is not str:
+                raise TypeError(f"an entity is named by a string, not {entity!r}")
+            component = self._codec.checked(component)
         key = self._keys.get(entity) or self._create(entity)
         old = self._find(key, kind)
         if old == component:

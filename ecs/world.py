@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from defilade.components import Rolls, Script
 from defilade.components.base import MATCH
-from defilade.components.events import EVENTS, Event
+from defilade.components.events import Event
 from defilade.ecs.codec import Codec
 from defilade.ecs.dice import DICE_PER_HASH, KeyedDice
 from defilade.ecs.index import Index
-from defilade.ecs.schedule import Schedule
+from defilade.ecs.schedule import Schedule, System
 from defilade.ecs.step import Agenda, Stage
 from defilade.ecs.store import Store
 from defilade.rules.dice import Dice
@@ -19,7 +19,6 @@ from defilade.rules.dice import Dice
 T = TypeVar("T")
 
 _IDLE = Agenda("idle")
-_BUILT_IN_EVENTS = frozenset(EVENTS)
 
 
 class World(Store):
@@ -37,7 +36,7 @@ class World(Store):
         self.events: list[Event] = []
         self.told: list[list[Event]] = []
         self.stages: list[Stage] = []
-        self._credited = (0, 0)
+        self._system, self._first_change, self._first_event = "", 0, 0
         self._rolled: dict[str, Rolls] = {}
         self._script: Script | None = None
 
@@ -52,7 +51,7 @@ class World(Store):
         if self.step is not _IDLE:
             raise RuntimeError("a step cannot be started from inside another")
         self.step, self.recording = step, recording
-        self.events, self.stages, self._credited = [], [], (0, 0)
+        self.events, self.stages, self._first_change, self._first_event = [], [], 0, 0
         self.told = [[] for _ in self.truth.field.sides]
         self._script = self.find(MATCH, Script)
         try:
@@ -66,11 +65,22 @@ class World(Store):
             self.step = _IDLE
         self._commit()
 
-    def credit(self, system: str) -> None:
-        """Put down to a system all that has happened since the last one."""
-        (changes, events), self._credited = self._credited, (len(self._journal), len(self.events))
-        if (changes, events) != self._credited:
-            self.stages.append(Stage(system, self._journal[changes:], self.events[events:]))
+    def begin(self, system: System) -> None:
+        """Note which system runs now. What a house rule's system writes is checked."""
+        self._checking = system.after is not system.before
+        if self.recording:
+            self._credit(system.name)
+
+    def _credit(self, following: str) -> None:
+        """Put down to the system that has just run all that has happened since it began."""
+        changes, events = len(self._journal), len(self.events)
+        if changes > self._first_change or events > self._first_event:
+            stage = Stage(
+                self._system, self._journal[self._first_change :], self.events[self._first_event :]
+            )
+            self.stages.append(stage)
+            self._first_change, self._first_event = changes, events
+        self._system = following
 
     def orders(self, kind: type[T]) -> list[T]:
         """The step's orders of one type."""
@@ -82,6 +92,8 @@ class World(Store):
 
     def roll(self, subject: str, purpose: str, sides: int) -> int:
         """Roll one die for an entity."""
+        if self._checking and (type(sides) is not int or sides < 1):
+            raise ValueError(f"a die has a whole number of sides, not {sides!r}")
         if self._script is not None and (face := self._loaded(purpose, sides)):
             return face
         return self._number(subject, purpose) % sides + 1
@@ -118,17 +130,19 @@ class World(Store):
         return face
 
     def _save_rolls(self) -> None:
-        if self._rolled:
-            for subject, rolls in self._rolled.items():
-                self.set(subject, rolls)
-            self._rolled = {}
-            if self.recording:
-                self.credit("dice")
+        self._checking = False
+        if self.recording:
+            self._credit("dice")
+        for subject, rolls in self._rolled.items():
+            self.set(subject, rolls)
+        self._rolled = {}
+        if self.recording:
+            self._credit("")
 
     def emit(self, event: Event, sides: int | None = None) -> None:
         """Report an event to its audience, or to `sides`, which has a bit for each."""
-        if type(event) not in _BUILT_IN_EVENTS:
-            event = self._codec.house_value(event)
+        if self._checking:
+            event = self._codec.checked(event)
         self.events.append(event)
         if sides is None:
             sides = self._audience(event)

@@ -85,9 +85,11 @@ def wear(world: World, obstacle: Obstacle, loss: int) -> None:
 
 
 def take_off(world: World, unit: str) -> None:
-    """Take a unit out of play. Sides that did not see it go still remember where it was."""
+    """Take a unit out of play. Sides that did not see it go keep their marks and memories of it."""
     world.set(unit, Health(0))
     for kind in (Position, Ring, Guarding):
         world.remove(unit, kind)
-    world.set(unit, Visibility())
+    marked = world.get(unit, Visibility).marked
+    unwitnessed = marked and not world.truth.troops.audience(unit) & world.truth.field.bits[marked]
+    world.set(unit, Visibility(marked=marked if unwitnessed else None))
     world.set(unit, Sightings(last_seen=world.get(unit, Sightings).last_seen))

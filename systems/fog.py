@@ -33,7 +33,7 @@ def report_attack(world: World, shot: Shot, event: Attacked, ordered: object) ->
     plain = (
         not truth.modifiers
         and shot.ward is None
-        and (not shot.target or audience(shot.target.id) == sides)
+        and (audience(shot.target.id) == sides if shot.target else shot.at_cell)
     )
     if plain and all(
         band.unit is None or audience(band.unit) & sides == sides for band in shot.bands
@@ -64,7 +64,7 @@ def _version(
                 None, event.target, event.at, event.outcome, limb=event.limb, body=event.body
             )
         return None
-    if event.target is not None and not sees(event.target):
+    if (event.target is not None or not shot.at_cell) and not sees(event.target):
         if isinstance(ordered, tuple):
             shot = size_up_empty(truth, shot.attacker, ordered, shot.weapon)
             event = _as_if_empty(shot, event)

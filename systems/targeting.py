@@ -1,5 +1,7 @@
 """Targeting: the step's attacks are rolled, in the order given, as one volley."""
 
+from msgspec.structs import replace
+
 from defilade.components import Ammo, Engaged, Visibility
 from defilade.components.events import Attacked, CoverRolled
 from defilade.ecs.schedule import System
@@ -7,7 +9,7 @@ from defilade.ecs.step import Assault, Blow
 from defilade.ecs.world import World
 from defilade.rules.impact import land
 from defilade.rules.legality import attack_fault, cell_fault
-from defilade.rules.shot import LIMB_BY_ROLL, Shot, size_up, size_up_cell
+from defilade.rules.shot import LIMB_BY_ROLL, Shot, size_up, size_up_cell, size_up_empty
 from defilade.rules.unit import Unit
 from defilade.systems.effects import alert, fail, spend
 from defilade.systems.fog import report_attack
@@ -23,17 +25,11 @@ class Targeting(System):
         truth = world.truth
         attacked: list[str | None] = []
         for assault in world.step.assaults:
-            attacker, target = truth.units[assault.order.unit], assault.target
+            attacker = truth.units[assault.order.unit]
             if fault := _fault(world, attacker, assault):
                 fail(world, assault.order, fault)
                 continue
-            if isinstance(target, str):
-                enemy = truth.units[target]
-                shot = size_up(
-                    truth, attacker, enemy, assault.weapon, assault.limb, assault.leapt_from
-                )
-            else:
-                shot = size_up_cell(truth, attacker, target, assault.weapon)
+            shot = _size_up(world, attacker, assault)
             event = _roll(world, shot, assault)
             _pay(world, shot)
             attacked += (event.target, event.ward, event.body)
@@ -52,7 +48,26 @@ def _fault(world: World, attacker: Unit, assault: Assault) -> str | None:
     seen = truth.troops.audience(target) & truth.field.bits[attacker.side]
     if not seen and target not in truth.marks and "acute_senses" not in attacker.traits:
         return "hidden"
-    return attack_fault(truth, attacker, truth.units[target], assault.weapon, assault.limb)
+    enemy = _as_believed(world, attacker, target)
+    return attack_fault(truth, attacker, enemy, assault.weapon, assault.limb)
+
+
+def _as_believed(world: World, attacker: Unit, target: str) -> Unit:
+    """A marked unit that has died unseen is still fired on, where it was last seen."""
+    enemy = world.truth.units[target]
+    if enemy.at is not None:
+        return enemy
+    return replace(enemy, at=world.index.last_seen[attacker.side][target].at)
+
+
+def _size_up(world: World, attacker: Unit, assault: Assault) -> Shot:
+    truth, target, weapon = world.truth, assault.target, assault.weapon
+    if not isinstance(target, str):
+        return size_up_cell(truth, attacker, target, weapon)
+    enemy = _as_believed(world, attacker, target)
+    if truth.units[target].at is None:
+        return size_up_empty(truth, attacker, enemy.cell, weapon, "blocked")
+    return size_up(truth, attacker, enemy, weapon, assault.limb, assault.leapt_from)
 
 
 def _roll(world: World, shot: Shot, assault: Assault) -> Attacked:

@@ -77,9 +77,10 @@ def _score(world: World, sides: list[str]) -> None:
 
 
 def _decide(world: World, sides: list[str]) -> None:
-    strength = dict.fromkeys(sides, (0, 0))
+    standings = world.index.standings
+    strength = {side: (1, 1) if standings[side].unlocated else (0, 0) for side in sides}
     for unit, profile in world.query(Profile):
         if profile.side in strength and not profile.off_table:
             left, in_all = strength[profile.side]
             strength[profile.side] = left + world.truth.units[unit].hp, in_all + profile.max_hp
-    end(world, *on_points({side: world.index.standings[side].points for side in sides}, strength))
+    end(world, *on_points({side: standings[side].points for side in sides}, strength))

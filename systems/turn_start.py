@@ -56,9 +56,8 @@ def _refresh(world: World, side: str) -> None:
             world.remove(unit.id, Guarding)
         if unit.trail is not None:
             world.remove(unit.id, Trail)
-        facing = world.get(unit.id, Facing)
-        if facing.declared:
-            world.set(unit.id, Facing(facing.direction))
+        if unit.id in world.index.declared:
+            world.set(unit.id, Facing(unit.facing))
 
 
 def _clear_smoke(world: World, clock: Clock) -> None:

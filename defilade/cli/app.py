@@ -26,9 +26,7 @@ app = typer.Typer(
 def _version(asked: bool) -> None:
     if asked:
         board = "compiled" if defilade.COMPILED else "interpreted"
-        print(
-            f"defilade {defilade.__version__} ({board} board, rules version {defilade.RULES_VERSION})"
-        )
+        print(f"defilade {defilade.__version__} ({board} board, rules {defilade.RULES_VERSION})")
         raise typer.Exit
 
 
@@ -55,6 +53,6 @@ for _module in MODULES:
 def main() -> None:
     """Run the command line."""
     for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a name in any script must not crash the output
+        if hasattr(stream, "reconfigure"):  # names may be in any script
             stream.reconfigure(errors="backslashreplace")
     app(prog_name="defilade")

@@ -34,7 +34,7 @@ def _shown(known: Knowledge, unit: Unit, number: int) -> list[c.Component]:
     found_by = seen_by if unit.gone_to_ground and known.rules.detection == "percentile" else ()
     return [
         profile_of(unit, number, unit.max_hp, unit.at is None and unit.hp > 0),
-        c.Facing(unit.facing),
+        c.Facing(unit.facing, unit.id in known.declared),
         c.Health(unit.hp),
         c.Weapons(unit.weapons),
         c.Visibility(unit.gone_to_ground, known.marks.get(unit.id), unit.fired, found_by),

@@ -21,7 +21,7 @@ from defilade.ecs.world import World
 from defilade.match.imagination import imagined_entities
 from defilade.match.planning import plan
 from defilade.match.rulebook import Rulebook, needed_extensions, rulebook
-from defilade.match.snapshot import Saved, SnapshotError, pack, unpack
+from defilade.match.snapshot import Saved, SnapshotError, check_entities, pack, unpack
 from defilade.match.story import Story
 from defilade.match.view import View, checked_cell
 from defilade.rules.refusals import IllegalOrder
@@ -64,6 +64,7 @@ class Match:
         self._earlier: Stories | None = None
         self._views: dict[str, View] = {}
         self._listeners: list[Callable[[Step], None]] = []
+        self._announcing = False
         return self
 
     @classmethod
@@ -186,13 +187,15 @@ class Match:
             raise ValueError(
                 f"no die is rolled for {unknown[0]!r}; there are {', '.join(PURPOSES)}"
             )
-        listed = {
-            key: (each,) if isinstance(each, int) else tuple(each) for key, each in faces.items()
+        listed: dict[str, Any] = {
+            key: each if hasattr(each, "__len__") else [each] for key, each in faces.items()
         }
         self.referee(LoadDice(listed))
 
     def _check_turn(self, side: str | None) -> str:
         index = self._world.index
+        if self._announcing:
+            raise RuntimeError("a step cannot be started from inside a listener")
         if side is not None and side not in self._stories:
             raise IllegalOrder("unknown_side")
         if index.result is not None:
@@ -211,13 +214,25 @@ class Match:
             stories[name] = stories[name].continued(events)
         events = world.events if side is None else told[side]
         if self._listeners:
-            step = Step(agenda.kind, active, agenda.orders, world.stages, told)
-            for listener in tuple(self._listeners):
-                listener(step)
+            self._announce(Step(agenda.kind, active, agenda.orders, world.stages, told))
         return events
+
+    def _announce(self, step: Step) -> None:
+        """Every listener hears of a step, in order, even if an earlier one raises."""
+        failure, self._announcing = None, True
+        for listener in tuple(self._listeners):
+            try:
+                listener(step)
+            except BaseException as error:
+                failure = failure or error
+        self._announcing = False
+        if failure is not None:
+            raise failure
 
     def add_listener(self, listener: Callable[[Step], None]) -> None:
         """Have a function called with each Step once it has happened. Forks do not inherit it."""
+        if not callable(listener):
+            raise TypeError(f"a listener is a function, not {listener!r}")
         self._listeners.append(listener)
 
     def remove_listener(self, listener: Callable[[Step], None]) -> None:
@@ -287,14 +302,9 @@ class Match:
         """
         book = rulebook(extensions)
         try:
-            world = book.world(scenario.battlefield, seed, book.codec.entities(state))
-            index = world.index
-            sides = sorted(scenario.sides)
-            if (
-                not sorted(index.clock.order) == sorted(index.standings) == sides
-                or index.clock.active not in sides
-            ):
-                raise ValueError("its sides are not the scenario's")
+            entities = book.codec.entities(state)
+            check_entities(scenario, entities)
+            world = book.world(scenario.battlefield, seed, entities)
         except (ValueError, LookupError, TypeError, OverflowError, msgspec.MsgspecError) as error:
             raise SnapshotError(f"the stored state is not valid: {error}") from None
         match = cls.__new__(cls)._adopt(book, world, scenario)

@@ -6,11 +6,14 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from defilade import components as c
+from defilade.components.base import MATCH, side_entity
 from defilade.ecs.codec import State
 from defilade.scenarios.scenario import Scenario
 
 FORMAT = "defilade-snapshot"
 VERSION = 1
+_EVERY_UNIT = {c.Facing, c.Health, c.Weapons, c.Visibility, c.Sightings, c.Awareness}
 
 
 class SnapshotError(ValueError):
@@ -31,8 +34,8 @@ class Saved(Struct, forbid_unknown_fields=True):
 class _Envelope(Struct):
     format: str
     version: int
-    match: msgspec.Raw
-    check: bytes
+    match: msgspec.Raw = msgspec.Raw()  # a later version may hold anything
+    check: bytes = b""
 
 
 def _check(body: bytes | msgspec.Raw) -> bytes:
@@ -63,3 +66,24 @@ def unpack(data: bytes) -> Saved:
         return msgspec.msgpack.decode(envelope.match, type=Saved)
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         raise SnapshotError(f"the snapshot is not valid: {error}") from None
+
+
+def check_entities(scenario: Scenario, entities: dict[str, list[c.Component]]) -> None:
+    """Raise ValueError or LookupError for a state that no match could be in."""
+    held: dict[str, dict[type, Any]] = {
+        entity: {type(each): each for each in components} for entity, components in entities.items()
+    }
+    clock = held[MATCH][c.Clock]
+    if sorted(clock.order) != sorted(scenario.sides) or clock.active not in clock.order:
+        raise ValueError("its sides are not the scenario's")
+    if not all(c.Standing in held[side_entity(side)] for side in scenario.sides):
+        raise ValueError("a side has no Standing")
+    units = {entity: kinds for entity, kinds in held.items() if c.Profile in kinds}
+    for unit, kinds in units.items():
+        if not kinds.keys() >= _EVERY_UNIT:
+            raise ValueError(f"{unit!r} lacks a component that every unit has")
+        if kinds[c.Facing].direction not in scenario.battlefield.board.grid.facings:
+            raise ValueError(f"{unit!r} has an impossible facing")
+    cells = [kinds[c.Position].at for kinds in units.values() if c.Position in kinds]
+    if len(set(cells)) < len(cells):
+        raise ValueError("two units hold one cell")

@@ -38,11 +38,14 @@ class Path(msgspec.Struct, frozen=True):
     cost: int
 
 
-def checked_cell(field: Battlefield, given: Sequence[int]) -> Cell:
+def checked_cell(field: Battlefield, given: Any) -> Cell:
     """A caller's cell as two integers on the board: all that compiled code may be given."""
     try:
-        x, y = map(index, given)
-    except (TypeError, ValueError):
+        x, y = given if isinstance(given, tuple | list) else given.tolist()  # NumPy's arrays
+        if isinstance(x, bool) or isinstance(y, bool):
+            raise TypeError
+        x, y = index(x), index(y)
+    except (TypeError, ValueError, AttributeError):
         raise IllegalOrder("malformed", f"a cell is two integers, not {given!r}") from None
     if not (0 <= x < field.width and 0 <= y < field.height):
         raise IllegalOrder("off_board")
@@ -135,7 +138,7 @@ class View:
 
     def events(self, since: int = 0) -> list[Event]:
         """The side's own story, less its first `since` events."""
-        return self._story.since(max(0, since))
+        return self._story.since(max(0, index(since)))
 
     def unit(self, name: str) -> Unit:
         """One of the side's units, living or dead, or an enemy that it sees."""
@@ -227,7 +230,7 @@ class View:
         )
 
     def threat(self, enemy: str, unit: str, at: Sequence[int] | None = None) -> Odds | None:
-        """The odds of a seen enemy's attack on a unit, where it is or `at` a cell, if it has one."""
+        """The odds of a seen enemy's attack on a unit, where it is or `at` a cell, or None."""
         known = self._known
         cell = None if at is None else checked_cell(known.field, at)
         return previews.threat(
@@ -237,6 +240,7 @@ class View:
     def refusal(self, orders: Order | Iterable[Order | dict[str, Any]]) -> IllegalOrder | None:
         """What `act` would raise for these orders, or None if it would take them."""
         try:
+            checks.refuse(checks.turn_fault(self._known))
             plan(self._known, self, rulebook(self._extensions).codec.orders(orders))
         except IllegalOrder as refusal:
             return refusal

@@ -132,10 +132,6 @@ def _reductions(
     if isinstance(victim, Unit) and cell != burst:
         crossings.append((cell,))
     reductions = []
-    # From the burst the line may only graze the obstacle that the shot came down against.
-    if against is not None and (against.at,) not in crossings:
-        crossings = [crossing for crossing in crossings if against.at not in crossing]
-        reductions.append(_reduction(picture, weapon, victim, against))
     for crossing in crossings:
         options = [
             [
@@ -144,8 +140,11 @@ def _reductions(
             ]
             for at in crossing
         ]
-        reductions += min(options, key=lambda option: sum(each.amount for each in option))
-    return reductions
+        if all(options):
+            reductions += min(options, key=lambda option: sum(each.amount for each in option))
+            against = None if against and against.at in crossing else against
+    # From the burst the line may only graze the obstacle that the shot came down against.
+    return [_reduction(picture, weapon, victim, against), *reductions] if against else reductions
 
 
 def expose(

@@ -198,9 +198,11 @@ def size_up(
     return _finish(picture, shot)
 
 
-def size_up_empty(picture: Picture, attacker: Unit, cell: Cell, weapon: Weapon) -> Shot:
+def size_up_empty(
+    picture: Picture, attacker: Unit, cell: Cell, weapon: Weapon, sight: str = "easy"
+) -> Shot:
     """An attack on a cell, as if nobody stood in it."""
-    shot = Shot(attacker, None, cell, weapon, None, {}, picture.house, at_cell=True)
+    shot = Shot(attacker, None, cell, weapon, None, {}, picture.house, sight == "easy", None, sight)
     _add_attack(picture, shot, None)
     return _finish(picture, shot)
 

@@ -19,7 +19,7 @@ Amount = Annotated[int, Meta(ge=0, le=1_000_000)]
 Level = Annotated[int, Meta(ge=0, le=255)]
 
 
-class Terrain(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+class Terrain(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """A kind of terrain. Without `durability` it cannot be damaged."""
 
     name: Name

@@ -15,7 +15,7 @@ HitPoints = Annotated[int, Meta(ge=1, le=1_000_000)]
 Speed = Annotated[int, Meta(ge=0, le=1000)]
 
 
-class Recruit(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Recruit(Struct, frozen=True, forbid_unknown_fields=True):
     """A unit as a scenario or the referee sets it down, with its template and weapons resolved.
 
     With no `at` it is off-table support. With no `facing` it faces the middle of the board.

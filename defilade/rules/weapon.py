@@ -43,7 +43,7 @@ class ShieldGear(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     slung: bool = False
 
 
-class Weapon(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+class Weapon(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """A weapon: melee if it has no `range`. Ammunition is a secret, so the unit holds it."""
 
     name: Name
