@@ -1,8 +1,8 @@
 """Short words for the rule tests: set a table, load the dice, give one order."""
 
 import pytest
-
 from arrange import WEAPONS, arranged, of_type
+
 from defilade import Attack, IllegalOrder
 from defilade.components.events import Attacked, OrderFailed
 

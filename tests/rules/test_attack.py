@@ -1,8 +1,6 @@
 """The roll to hit, damage, limbs, attacks on cells, and weapons that ignore cover."""
 
 import pytest
-
-from defilade import Attack
 from tabletop import (
     SHOOT,
     attack,
@@ -18,6 +16,8 @@ from tabletop import (
     worn,
     wound,
 )
+
+from defilade import Attack
 
 LIMBS = ["head", *["torso"] * 3, "left_arm", "right_arm", *["left_leg"] * 2, *["right_leg"] * 2]
 

@@ -1,11 +1,11 @@
 """Where a blast bursts, and how much of it reaches each thing."""
 
 import pytest
-
 from arrange import of_type
+from tabletop import SHOOT, block, lost, play, table, worn, wound
+
 from defilade import Attack
 from defilade.components.events import Burst
-from tabletop import SHOOT, block, lost, play, table, worn, wound
 
 OPEN = "......... ......... a....A... ......... ........."
 EAST = 3  # on squares, clockwise from north
@@ -171,3 +171,9 @@ def test_a_shaped_charge_penetrates_and_strikes_only_along_its_line():
 
 def test_a_shaped_charge_must_penetrate_a_hill():
     assert wound(shelled("a.....A", "shaped_charge", damage=24, heights="0000010")) == 24 - 20
+
+
+def test_a_shaped_charge_through_a_corner_treats_equal_objects_alike():
+    match = shelled("a... .... ...x ..xA", "shaped_charge", damage=14, x=block())
+    assert wound(match) == 14 - 10
+    assert worn(match, (3, 2)) == worn(match, (2, 3))  # the board is its own mirror image

@@ -1,11 +1,11 @@
 """Holding enemies up, and guarding a neighbour."""
 
 import pytest
-
 from arrange import of_type
+from tabletop import blue_turn, failures, lost, play, refused, table
+
 from defilade import Attack, FormRing, Guard, Move
 from defilade.components.events import Attacked
-from tabletop import blue_turn, failures, lost, play, refused, table
 
 RUNNER = {"speed": 12}
 

@@ -1,8 +1,6 @@
 """Cover from terrain, under each of the four models."""
 
 import pytest
-
-from defilade import Attack, Move
 from tabletop import (
     SHOOT,
     STAB,
@@ -16,6 +14,8 @@ from tabletop import (
     worn,
     wound,
 )
+
+from defilade import Attack, Move
 
 HALF, FULL = {"half_cover": -2}, {"full_cover": -4}
 RIPOSTE = Attack("A", "a", "sword")

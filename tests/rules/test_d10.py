@@ -1,8 +1,6 @@
 """The d10: concealment, smoke, blindness, shields and bodies."""
 
 import pytest
-
-from defilade import Attack, Move
 from tabletop import (
     SHOOT,
     STAB,
@@ -16,6 +14,8 @@ from tabletop import (
     table,
     total,
 )
+
+from defilade import Attack, Move
 
 PRONE = {"gone_to_ground": True}
 

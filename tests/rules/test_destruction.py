@@ -1,10 +1,7 @@
 """What destroyed terrain becomes, and collapses."""
 
 import pytest
-
 from arrange import of_type
-from defilade import Attack, Move
-from defilade.components.events import Collapsed
 from tabletop import (
     SHOOT,
     block,
@@ -17,6 +14,9 @@ from tabletop import (
     table,
     worn,
 )
+
+from defilade import Attack, Move
+from defilade.components.events import Collapsed
 
 BIG = {"damage": 200}
 

@@ -1,10 +1,7 @@
 """Sight, awareness ranges, recon, contacts, indirect fire and percentile hiding."""
 
 import pytest
-
 from arrange import of_type
-from defilade import Attack, Contact, GoToGround, IllegalOrder, Move, Spot
-from defilade.components.events import HideRolled, SpotRolled
 from tabletop import (
     SHOOT,
     blue_turn,
@@ -17,6 +14,9 @@ from tabletop import (
     table,
     wound,
 )
+
+from defilade import Attack, Contact, GoToGround, IllegalOrder, Move, Spot
+from defilade.components.events import HideRolled, SpotRolled
 
 PRONE = {"gone_to_ground": True}
 RECON, ACUTE = {"traits": ["recon"]}, {"traits": ["acute_senses"]}

@@ -1,11 +1,11 @@
 """The bonus for height, and plunges."""
 
 import pytest
-
 from arrange import of_type
+from tabletop import SHOOT, STAB, lost, modifiers, play, refused, table, total, wound
+
 from defilade import Plunge
 from defilade.components.events import Attacked, Plunged
-from tabletop import SHOOT, STAB, lost, modifiers, play, refused, table, total, wound
 
 PLUNGE = Plunge("a", "A")
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"

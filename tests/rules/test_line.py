@@ -1,7 +1,6 @@
 """What blocks a line, and what intervenes on it."""
 
 import pytest
-
 from tabletop import block, lane, modifiers, share, table
 
 

@@ -1,11 +1,11 @@
 """Flanking, the limits on attackers, and surprise."""
 
 import pytest
-
 from arrange import of_type
+from tabletop import SHOOT, STAB, blue_turn, failures, modifiers, play, refused, table, total
+
 from defilade import Attack, FormRing, Move
 from defilade.components.events import Attacked
-from tabletop import SHOOT, STAB, blue_turn, failures, modifiers, play, refused, table, total
 
 LONE, PAIR, TRIO = "abc dAe fgh", "abcd eABf ghij", "abcde fABCg hijkl"
 PAIR_ORDER, TRIO_ORDER = "aA dB bA fB eA jB gA cB", "aA cB eC fA jB gC hA bB lC"

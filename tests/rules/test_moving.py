@@ -1,11 +1,11 @@
 """The board: ranges, move points, facing, and the orders that move a unit."""
 
 import pytest
-
 from arrange import of_type
+from tabletop import STAB, blue_turn, failures, lane, lost, play, refused, table, wound
+
 from defilade import Attack, Charge, Face, FallBack, GoToGround, Move
 from defilade.components.events import Attacked, LostSight, Moved
-from tabletop import STAB, blue_turn, failures, lane, lost, play, refused, table, wound
 
 HEX_RING = {"nw": (1, 1), "ne": (2, 1), "e": (3, 2), "se": (2, 3), "sw": (1, 3), "w": (1, 2)}
 FIELD = "..... ..... ..a.. ..... ....A"

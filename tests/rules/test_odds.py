@@ -7,14 +7,14 @@ from math import sqrt
 
 import icepool
 import pytest
+from arrange import of_type
 from hypothesis import assume, given
 from icepool import Die, d
-
-from arrange import of_type
-from defilade import Attack, Charge, Match, Move, Plunge
-from defilade.components.events import Attacked, Scattered
 from skirmishes import GRIDS, RULES, SEEDS, quick, skirmish
 from tabletop import SHOOT, STAB, block, blue_turn, lane, lost, play, table
+
+from defilade import Attack, Charge, Match, Move, Plunge
+from defilade.components.events import Attacked, Scattered
 
 DAMAGE = 3 @ d(6) + 2
 ARMS = {"gun": {"damage": "3d6+2"}, "sword": {"damage": "3d6+2"}}

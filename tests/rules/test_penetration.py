@@ -1,10 +1,10 @@
 """What gets through an object, and what the object loses."""
 
 import pytest
-
 from arrange import of_type
-from defilade.components.events import Struck
 from tabletop import SHOOT, block, blue_turn, lost, play, table, worn, wound
+
+from defilade.components.events import Struck
 
 
 def behind(damage, weapon=(), cover=(), **rest):
@@ -75,3 +75,10 @@ def test_with_destruction_off_an_object_is_penetrated_but_loses_nothing():
 def test_what_passes_an_object_that_the_d10_picked_hurts_only_if_the_d20_hit(d20, takes):
     match = behind(14, rules={"cover_model": "percentile"})
     assert (wound(match, to_hit=d20, d10=5), worn(match, (3, 0))) == (takes, 9)
+
+
+@pytest.mark.parametrize("rows", ["a... .... ...x ..yA", "a... .... ...y ..xA"])
+@pytest.mark.parametrize("gun", [{}, {"blast": 1, "tags": ["shaped_charge"]}])
+def test_the_lesser_of_a_pair_is_penetrated_on_either_hand(rows, gun):
+    x, y = block(), block(tags=["reinforced"])
+    assert wound(table(rows, "penetration", x=x, y=y, gun=gun | {"damage": 14})) == 14 - 10

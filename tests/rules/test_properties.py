@@ -2,14 +2,14 @@
 
 from random import Random
 
+from arrange import of_type
 from hypothesis import given
 from hypothesis import strategies as st
-
-from arrange import of_type
-from defilade import Attack, Match, build_scenario
-from defilade.components.events import Collapsed, TerrainDestroyed
 from skirmishes import GRIDS, RANGED, RULES, SEEDS, quick
 from tabletop import block, play, table
+
+from defilade import Attack, Match, build_scenario
+from defilade.components.events import Collapsed, TerrainDestroyed
 
 RADIUS = 4
 SIDE = 2 * RADIUS + 1

@@ -1,6 +1,7 @@
 """Every refusal code can be had, and no refusal changes anything."""
 
 import pytest
+from tabletop import SHOOT, STAB, lane, play, refused, table
 
 from defilade import (
     REFUSALS,
@@ -22,7 +23,6 @@ from defilade import (
     recruit,
 )
 from defilade.match.planning import MAX_ORDERS
-from tabletop import SHOOT, STAB, lane, play, refused, table
 
 ROOM = "ab..A .#... ....."
 HIDING = {"a": {"traits": ["recon"]}, "A": {"on": "T", "gone_to_ground": True}}

@@ -1,9 +1,9 @@
 """The presets, their overrides, and the classes of the built-in terrain."""
 
 import pytest
+from tabletop import modifiers, table
 
 from defilade import PRESETS, ScenarioError
-from tabletop import modifiers, table
 
 NAMES = ("percentile", "penetration", "elevation", "awareness", "combined")
 ON_IN = {

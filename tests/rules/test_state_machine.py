@@ -4,6 +4,7 @@ from random import Random
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from skirmishes import GRIDS, RULES, SEEDS, quick, skirmish
 
 from defilade import (
     REFUSALS,
@@ -20,7 +21,6 @@ from defilade import (
     Plunge,
     Spot,
 )
-from skirmishes import GRIDS, RULES, SEEDS, quick, skirmish
 
 CELLS = [(x, y) for y in range(6) for x in range(8)]
 NAMES = [*(f"u{number}" for number in range(8)), "battery", "nobody"]
@@ -169,4 +169,4 @@ class Battle(RuleBasedStateMachine):
 
 
 TestBattle = Battle.TestCase
-TestBattle.settings = quick(30, stateful_step_count=30)
+TestBattle.settings = quick(60, stateful_step_count=35)

@@ -1,11 +1,11 @@
 """Turns, steps, volleys, initiative and victory."""
 
 import pytest
-
 from arrange import of_type
+from tabletop import SHOOT, block, blue_turn, failures, lane, lost, play, refused, table, wound
+
 from defilade import Attack, Face, FormRing, GoToGround, Guard, Move, Resign, Result, Spot
 from defilade.components.events import Attacked, InitiativeRolled, Killed, Wounded
-from tabletop import SHOOT, block, blue_turn, failures, lane, lost, play, refused, table, wound
 
 GREEN = {"side": "green"}
 

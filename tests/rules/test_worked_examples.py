@@ -1,10 +1,7 @@
 """The worked examples of the manual, each played through a match."""
 
 import pytest
-
 from arrange import of_type
-from defilade import Attack, Move, Plunge, Spot
-from defilade.components.events import Attacked, Plunged
 from tabletop import (
     attack,
     block,
@@ -22,6 +19,9 @@ from tabletop import (
     worn,
     wound,
 )
+
+from defilade import Attack, Move, Plunge, Spot
+from defilade.components.events import Attacked, Plunged
 
 
 def test_an_axe_that_would_have_hit_strikes_the_cover():

@@ -1,0 +1,292 @@
+"""The odds of one attack in a scenario, and what its cover is worth."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from typing import Annotated, Any, get_args
+
+import typer
+from msgspec.structs import replace
+
+from defilade import (
+    PRESETS,
+    REFUSALS,
+    Attack,
+    Cell,
+    Extension,
+    IllegalOrder,
+    Match,
+    Odds,
+    Scenario,
+    Spot,
+    load_scenario,
+)
+from defilade.cli.common import (
+    ExtensionOption,
+    JsonOption,
+    extensions_from,
+    say,
+    say_json,
+    say_table,
+)
+from defilade.components.orders import Charge, Limb, Plunge
+from defilade.rules.unit import Recruit
+from defilade.scenarios.errors import closest
+
+LimbName = StrEnum("LimbName", list(get_args(Limb)))  # type: ignore[misc]
+Strike = Attack | Charge | Plunge
+Answer = Odds | IllegalOrder
+Column = dict[str, Any]
+
+_ORDERS: dict[str, Callable[..., Strike]] = {"attack": Attack, "charge": Charge, "plunge": Plunge}
+# These say that the question is wrong. Any other refusal is its answer.
+_MISTAKES = ("unknown_weapon", "not_melee", "friendly_target", "no_called_shot", "not_recon")
+
+
+class Manner(StrEnum):
+    """How the attack is made."""
+
+    ATTACK = "attack"
+    CHARGE = "charge"
+    PLUNGE = "plunge"
+
+
+@dataclass(frozen=True)
+class Question:
+    """An attack, to be asked of a scenario under any rules and on any map."""
+
+    order: Strike
+    spotter: str | None
+    extensions: tuple[Extension, ...]
+
+    def answer(self, scenario: Scenario) -> Answer:
+        """The odds in the attacker's first turn, or why there is no attack."""
+        side, target = _unit(scenario, self.order.unit).side, self.order.target
+        match = _first_turn(scenario, side, self.extensions)
+        try:
+            if self.spotter is not None and isinstance(target, str):
+                match.load_dice(spot=20)
+                match.act(Spot(self.spotter, target))
+            return match.view(side).odds(self.order)
+        except IllegalOrder as refusal:
+            if refusal.code in _MISTAKES:
+                raise ValueError(refusal.reason) from None
+            if refusal.code == "unknown_target" and isinstance(target, str):
+                hidden = match.sight(self.spotter or self.order.unit, target) == "hidden"
+                return IllegalOrder("hidden" if hidden else "no_line")
+            return refusal
+
+
+def odds(
+    scenario: Annotated[str, typer.Argument(help="A built-in name, or a file.")],
+    attacker: Annotated[str, typer.Argument(help="A unit's id.")],
+    target: Annotated[str, typer.Argument(help="An enemy's id, or a cell as X,Y.")],
+    weapon: Annotated[str | None, typer.Option(help="By default, the unit's first.")] = None,
+    limb: Annotated[LimbName | None, typer.Option(help="Make it a called shot.")] = None,
+    manner: Annotated[Manner, typer.Option("--order", help="How it attacks.")] = Manner.ATTACK,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="X,Y", help="Set the attacker down here.")
+    ] = None,
+    spotter: Annotated[
+        str | None, typer.Option(metavar="ID", help="A recon unit that marks the target first.")
+    ] = None,
+    without: Annotated[
+        list[str] | None,
+        typer.Option(metavar="X,Y", help="Weigh this cell, not the cover. May be repeated."),
+    ] = None,
+    compare: Annotated[bool, typer.Option("--compare", help="Show all five rulesets.")] = False,
+    extension: ExtensionOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the exact odds of an attack, with the target's cover and without it.
+
+    Example: defilade odds ford.toml r1 b1 --from 3,1 --compare
+    """
+    loaded = load_scenario(scenario)
+    if start is not None:
+        loaded = _moved(loaded, attacker, _cell(loaded, start))
+    order = _ORDERS[manner](attacker, _target(loaded, target, manner), weapon, limb and str(limb))
+    if spotter and _unit(loaded, spotter).side != _unit(loaded, attacker).side:
+        raise ValueError(f"the spotter {spotter!r} is not on the attacker's side")
+    question = Question(order, spotter, extensions_from(extension))
+    report = _report(loaded, question, [_cell(loaded, cell) for cell in without or ()], compare)
+    if as_json:
+        say_json(report)
+    else:
+        _show(report, f"{attacker} {manner}s {'on ' * (manner is Manner.PLUNGE)}{target}")
+
+
+def _unit(scenario: Scenario, name: str) -> Recruit:
+    units = {unit.id: unit for unit in scenario.units}
+    if name not in units:
+        near = closest(name, list(units))
+        raise ValueError(f"the scenario has no unit {name!r}" + f"; try {near!r}" * bool(near))
+    return units[name]
+
+
+def _cell(scenario: Scenario, text: str) -> Cell:
+    found = re.fullmatch(r"\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*", text.strip("[]()"))
+    if found is None:
+        raise ValueError(f"a cell is written X,Y, as in 3,1, not {text!r}")
+    cell = int(found[1]), int(found[2])
+    if not scenario.board.grid.contains(cell):
+        raise ValueError(f"{text} is off the map, which is {scenario.width} x {scenario.height}")
+    return cell
+
+
+def _target(scenario: Scenario, text: str, manner: Manner) -> str | Cell:
+    if "," in text and manner is Manner.ATTACK and all(it.id != text for it in scenario.units):
+        return _cell(scenario, text)
+    if _unit(scenario, text).at is None:
+        raise ValueError(f"{text!r} is off the table, and cannot be attacked")
+    return text
+
+
+def _moved(scenario: Scenario, name: str, cell: Cell) -> Scenario:
+    mover = _unit(scenario, name)
+    if mover.at is None:
+        raise ValueError(f"{name!r} is off the table, and has no cell to fire from")
+    units = tuple(replace(unit, at=cell) if unit is mover else unit for unit in scenario.units)
+    return replace(scenario, units=units)
+
+
+def _first_turn(scenario: Scenario, side: str, extensions: tuple[Extension, ...]) -> Match:
+    """A side's first turn, in which its rolls have found every enemy that they could.
+
+    It plays last, as dice can be loaded only once the first turn has begun.
+    """
+    sides = (*(other for other in scenario.sides if other != side), side)
+    rules = replace(scenario.rules, initiative=False)
+    match = Match(replace(scenario, sides=sides, rules=rules), extensions=extensions)
+    for _ in sides:
+        if match.result is None and match.active_side != side:
+            match.load_dice(hide=[10] * sum(unit.gone_to_ground for unit in scenario.units))
+            match.end_turn()
+    return match
+
+
+def _cleared(scenario: Scenario, removals: dict[Cell, bool], target: str | Cell) -> Scenario:
+    """The scenario with some cells bare; where a removal is true, no higher than the target."""
+    index = scenario.board.grid.index
+    cells, heights = bytearray(scenario.cells), bytearray(scenario.heights)
+    at = _unit(scenario, target).at if isinstance(target, str) else target
+    floor = heights[index(at)] if at else 0
+    for cell, levelled in removals.items():
+        cells[index(cell)] = scenario.kinds["open"]
+        if levelled:
+            heights[index(cell)] = min(heights[index(cell)], floor)
+    return replace(scenario, cells=bytes(cells), heights=bytes(heights))
+
+
+def _kind(scenario: Scenario, cell: Cell) -> str:
+    return scenario.terrain[scenario.board.kind_at(cell)].name
+
+
+def _report(
+    scenario: Scenario, question: Question, cells: Sequence[Cell], compare: bool
+) -> dict[str, Any]:
+    own = scenario.rules
+    label = own.preset if PRESETS.get(own.preset) == own else f"{own.preset}, as changed"
+    rulesets = (dict(PRESETS) if compare else {}) | {label: own}
+    answers = {name: question.answer(replace(scenario, rules=it)) for name, it in rulesets.items()}
+    # Every ruleset loses the same cells, so that the columns weigh the same thing.
+    covers = [answer.cover for answer in answers.values() if isinstance(answer, Odds)]
+    removals = {cell: _kind(scenario, cell) in ("open", "hill") for cell in cells} or {
+        cover.at: cover.ground for cover in covers if cover is not None
+    }
+    bare = _cleared(scenario, removals, question.order.target)
+    columns = {
+        name: _plain(answers[name])
+        | {"without": _plain(question.answer(replace(bare, rules=rules))) if removals else None}
+        for name, rules in rulesets.items()
+    }
+    removed = [
+        {"at": list(cell), "terrain": "hill" if ground else _kind(scenario, cell)}
+        for cell, ground in removals.items()
+    ]
+    report = {"attacker": question.order.unit, "target": question.order.target, "ruleset": label}
+    return report | columns[label] | {"removed": removed, "rulesets": columns}
+
+
+def _plain(answer: Answer) -> Column:
+    if isinstance(answer, Odds):
+        return {"refused": None} | answer.to_dict()
+    return {"refused": answer.code, "hit": "0", "kill": "0", "expected": 0.0}
+
+
+def _percent(chance: str) -> str:
+    return f"{float(Fraction(chance)):.1%}"
+
+
+def _place(thing: dict[str, Any]) -> str:
+    return "{} at {},{}".format(thing["terrain"], *thing["at"])
+
+
+def _d10(column: Column) -> str:
+    """What the d10 does, once its bonus is added."""
+    runs, first = [], 1
+    bands = [(band["upto"], band["unit"] or band["kind"]) for band in column["bands"]]
+    for upto, what in [*bands, (column["concealment"], "wild")]:
+        if upto // 10 >= first:
+            runs.append(f"{first}-{upto // 10} {what}" if upto // 10 > first else f"{first} {what}")
+            first = upto // 10 + 1
+    bonus = f" (roll {column['d10_bonus']:+})" if runs and column["d10_bonus"] else ""
+    return ", ".join(runs) + bonus
+
+
+def _breakdown(column: Column) -> dict[str, str]:
+    if column["refused"]:
+        return {"no attack": column["refused"]}
+    return {
+        "sight": column["sight"],
+        "cover": _place(column["cover"]) if column["cover"] else "",
+        **{f"  {name}": f"{value:+}" for name, value in column["modifiers"].items()},
+        "d20 needed": str(max(2, min(20, column["need"]))),
+        "d10": _d10(column),
+    }
+
+
+def _rows(columns: Sequence[Column], removed: str) -> Iterator[list[str]]:
+    parts = [_breakdown(column) for column in columns]
+    modifiers = dict.fromkeys(name for part in parts for name in part if name.startswith(" "))
+    for name in ("no attack", "sight", "cover", *modifiers, "d20 needed", "d10"):
+        if any(part.get(name) for part in parts):
+            yield [name, *(part.get(name) or "-" for part in parts)]
+    yield from _figures(columns)
+    if removed:
+        yield from ([], [f"without {removed}"])
+        yield from _figures([column["without"] for column in columns])
+        saved = [column["without"]["expected"] - column["expected"] for column in columns]
+        yield ["damage that it saves", *(f"{amount:z.2f}" for amount in saved)]
+
+
+def _figures(columns: Sequence[Column]) -> Iterator[list[str]]:
+    for name in ("hit", "kill"):
+        yield [name, *(_percent(column[name]) for column in columns)]
+    yield ["expected damage", *(f"{column['expected']:.2f}" for column in columns)]
+
+
+def _show(report: dict[str, Any], title: str) -> None:
+    columns = list(report["rulesets"].values())
+    refusals = dict.fromkeys(column["refused"] for column in columns if column["refused"])
+    if len(columns) > 1 or report["removed"] or not refusals:
+        removed = ", ".join(map(_place, report["removed"]))
+        say_table([title, *report["rulesets"]], _rows(columns, removed))
+        say()
+    for code in refusals:
+        say(f"No attack ({code}): {REFUSALS[code]}.")
+    if len(columns) > 1 or refusals:
+        return
+    damage = report["damage"].items()
+    say_table(["damage", "chance", "exactly"], [(lost, _percent(it), it) for lost, it in damage])
+    for other in report["others"]:
+        name = other["target"]
+        struck = name if isinstance(name, str) else "the terrain at {},{}".format(*name)
+        say(f"may also strike {struck}: {_percent(other['chance'])}")
+    if not report["exact"]:
+        say("A chain of collapses has too many outcomes to list, and is left out.")
+
+
+COMMANDS = (("odds", odds),)
