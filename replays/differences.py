@@ -12,6 +12,8 @@ from defilade.match import to_plain
 from defilade.replays.baseline import Fields, differing, put
 from defilade.replays.frames import Frame
 
+MAX_SHOWN = 12
+
 
 class Difference(Struct, frozen=True):
     """One value that two runs disagree on, and the `system` that wrote it, where that is known.
@@ -32,6 +34,12 @@ class Difference(Struct, frozen=True):
         place = f"{self.entity} {self.component}" + f".{self.field}" * (self.field is not None)
         first, second = (json.dumps(to_plain(v), ensure_ascii=False) for v in (self.a, self.b))
         return f"{self.system}: " * bool(self.system) + f"{place}: {a} {first}, {b} {second}"
+
+
+def describe_all(found: Sequence[Difference], a: str, b: str) -> list[str]:
+    """Lines for the first few differences."""
+    more = len(found) - MAX_SHOWN
+    return [each.describe(a, b) for each in found[:MAX_SHOWN]] + [f"and {more} more"] * (more > 0)
 
 
 def _fields(

@@ -36,7 +36,7 @@ class Reader:
     """`extensions` are those of the given ones that the file names, and `missing` is the rest."""
 
     def __init__(self, name: str, record: bytes, given: Iterable[Extension]) -> None:
-        self.name = name
+        self.name, self.record = name, record
         offered = {(each.name, each.version): each for each in rulebook(given).extensions}
         with reading(f"{name}: the header"):
             self.header = header = msgspec.msgpack.decode(record, type=Header)

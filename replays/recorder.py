@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
+import msgspec
+
 from defilade.components.base import MATCH
 from defilade.components.events import Conceded, Event, Healed, Reinforced, Removed
 from defilade.ecs.codec import State
@@ -11,10 +13,12 @@ from defilade.ecs.step import Step
 from defilade.match import Match
 from defilade.replays.errors import ReplayError
 from defilade.replays.header import encoding_of
+from defilade.replays.layout import classes_of, declare
 from defilade.replays.reader import is_snapshot
-from defilade.replays.replay import gather
+from defilade.replays.replay import Replay, gather
 from defilade.replays.sink import Sink, Target
 from defilade.replays.stream import LINK, NO_LINK, SNAPSHOT, Stream
+from defilade.rules.ruleset import RULES_VERSION
 
 SNAPSHOT_STEPS = 128
 
@@ -131,14 +135,35 @@ def resume(
     state, so no order is played again.
     """
     stream = Stream(file)
-    replay, records = gather(stream, extensions, steps)
+    replay = gather(stream, extensions, steps)
     if stream.compressed or replay.side is not None:
         raise ReplayError(f"{stream.name}: a gzipped or fogged replay cannot be added to")
     if steps not in (None, len(replay)):
         raise ReplayError(f"{stream.name} has {len(replay)} whole steps, not {steps}")
     match = replay.seek(len(replay))
-    if replay.reader.header.types != encoding_of(match.scenario, match.extensions).declared:
+    if not _has_our_types(replay):
         raise ReplayError(f"{stream.name} was written with other types: seek it, and record anew")
+    records = list(replay.records(len(replay)))
     recorder = Recorder(match, Sink(file, (sum(map(len, records)), records[-1][-LINK:])))
     recorder._catch_up(records[1:])
     return match, recorder
+
+
+def record_after(replay: Replay, step: int, target: Target) -> Recorder:
+    """A recorder of the match after a step, whose file begins with the steps that led there.
+
+    Steps from other rules are not copied, since they would never verify.
+    """
+    match = replay.seek(step)
+    if replay.rules_version != RULES_VERSION or not _has_our_types(replay):
+        return record(match, target)
+    header, *records = replay.records(step)
+    recorder = Recorder(match, sink := Sink.begun(target, msgspec.Raw(header)))
+    for each in records:
+        sink.put(msgspec.Raw(each))
+    recorder._catch_up(records)
+    return recorder
+
+
+def _has_our_types(replay: Replay) -> bool:
+    return replay.reader.header.types == declare(classes_of(replay.reader.extensions))

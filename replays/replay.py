@@ -103,26 +103,32 @@ class Replay:
         for number, record in enumerate(self._steps, 1):
             yield self.reader.frame(record, number, state), self.reader.match(state, number)
 
+    def records(self, step: int) -> Iterator[bytes]:
+        """The file's records as they are stored, from its header to the end of a step."""
+        yield self.reader.record
+        for number, record in enumerate(self._steps[: self.number(step)], 1):
+            yield record
+            if number in self._snapshots:
+                yield self._snapshots[number]
+
     def __repr__(self) -> str:
         return f"<Replay of {len(self)} steps: {'; '.join(self.notes) or 'complete'}>"
 
 
-def gather(
-    stream: Stream, extensions: Iterable[Extension], upto: int | None = None
-) -> tuple[Replay, list[bytes]]:
-    """The replay in a stream, and the records that it is made of. It may stop after a step."""
+def gather(stream: Stream, extensions: Iterable[Extension], upto: int | None = None) -> Replay:
+    """The replay in a stream. With `upto`, nothing is read after that many steps."""
     records = iter(stream)
-    kept = [next(records)]
-    reader = Reader(stream.name, kept[0], extensions)
+    reader = Reader(stream.name, next(records), extensions)
     steps: list[bytes] = []
     snapshots: dict[int, bytes] = {}
     while len(steps) != upto and (record := next(records, None)):
-        kept.append(record)
-        if is_snapshot(record):
+        if not is_snapshot(record):
+            steps.append(record)
+        elif steps and len(steps) not in snapshots:
             snapshots[len(steps)] = record
         else:
-            steps.append(record)
-    return Replay(reader, steps, snapshots, stream.complete), kept
+            raise ReplayError(f"{stream.name}: a snapshot does not follow a step")
+    return Replay(reader, steps, snapshots, stream.complete)
 
 
 def load(source: Source, extensions: Iterable[Extension] = ()) -> Replay:
@@ -131,4 +137,4 @@ def load(source: Source, extensions: Iterable[Extension] = ()) -> Replay:
     ReplayError if it is not one, or is damaged. One that was cut off opens up to its last whole
     step. Only `seek` needs the `extensions` that the match was played with.
     """
-    return gather(Stream(source), extensions)[0]
+    return gather(Stream(source), extensions)

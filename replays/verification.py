@@ -15,14 +15,13 @@ from defilade.replays.differences import (
     between_events,
     between_frames,
     between_states,
+    describe_all,
 )
 from defilade.replays.frames import Frame
 from defilade.replays.header import encoding_of
 from defilade.replays.reader import Reader, is_snapshot
 from defilade.replays.sink import encode
 from defilade.replays.stream import Source, Stream
-
-MAX_SHOWN = 10
 
 
 class Verdict(Struct, frozen=True):
@@ -57,7 +56,7 @@ class Verdict(Struct, frozen=True):
             "incomplete": f"incomplete, cut off after step {self.steps}",
             "diverged": f"diverged at step {self.step} of {self.steps}",
         }
-        changes = [each.describe("recorded", "now") for each in self.changes[:MAX_SHOWN]]
+        changes = describe_all(self.changes, "recorded", "now")
         return [summary[self.status], *self.notes, *changes]
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,0 +1,136 @@
+"""The `play` command."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from defilade import bots
+from defilade.bots.faults import raised
+from defilade.cli.common import ExtensionOption, JsonOption, extensions_from, say, say_json
+from defilade.cli.drawing import draw_match
+from defilade.components import events
+from defilade.ecs.step import Step
+from defilade.match import Match
+from defilade.scenarios import load_scenario
+
+DEFAULT_BOT = "greedy"
+# These are in the replay and its log, but would bury the fight.
+_DETAIL = (events.CoverRolled, events.HideRolled, events.Caught, events.TerrainDamaged)
+
+BotOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--bot",
+        metavar="BOT",
+        help="A built-in name, module:Class or cmd:COMMAND LINE. Give it once for each side, in "
+        f"the scenario's order; the sides left over get {DEFAULT_BOT}.",
+    ),
+]
+
+
+def seats(sides: Sequence[str], specs: Sequence[str] | None) -> dict[str, str]:
+    """Each side's bot, by name."""
+    specs = specs or []
+    if len(specs) > len(sides):
+        raise ValueError(f"--bot is given {len(specs)} times, but the sides are {', '.join(sides)}")
+    return dict.fromkeys(sides, DEFAULT_BOT) | dict(zip(sides, specs, strict=False))
+
+
+@contextmanager
+def running_bots(as_json: bool) -> Iterator[None]:
+    """Keep what bots print out of the JSON, and report their faults as bad input."""
+    try:
+        with redirect_stdout(sys.stderr) if as_json else nullcontext():
+            yield
+    except (ValueError, OSError):
+        raise
+    except Exception as error:
+        raise bots.BotError(f"a bot or a house rule failed: {raised(error)}") from error
+
+
+def seated(names: dict[str, str], seed: int) -> dict[str, bots.Bot]:
+    """A new bot for each side."""
+    return {side: bots.load_bot(name)(bots.bot_seed(seed, side)) for side, name in names.items()}
+
+
+def summary(match: Match) -> dict[str, Any]:
+    """How a match stands, for `--json`."""
+    result = match.result
+    return {
+        "winner": result and result.winner,
+        "reason": result and result.reason,
+        "rounds": match.round,
+        "points": match.points,
+        "seed": match.seed,
+        "digest": match.digest(),
+    }
+
+
+def _tell(step: Step) -> None:
+    from defilade.replays import narrate
+
+    for event in (event for stage in step.stages for event in stage.events):
+        if isinstance(event, events.TurnStarted | events.MatchEnded):
+            say(f"\n{narrate(event)}")
+        elif not isinstance(event, _DETAIL):
+            say(f"  {narrate(event)}")
+
+
+def _open(match: Match, names: dict[str, str]) -> None:
+    players = " against ".join(f"{side} ({name})" for side, name in names.items())
+    say(f"{match.scenario.name or 'A match'}, seed {match.seed}: {players}\n")
+    say(draw_match(match))
+    say(f"\nround 1: {match.active_side} to play")
+    match.add_listener(_tell)
+
+
+def _close(match: Match, orders: int, out: Path | None) -> None:
+    from defilade.replays import narrate
+    from defilade.replays.narration import counted
+
+    say(f"\n{draw_match(match)}\n")
+    for side, points in match.points.items():
+        left = sum(unit.side == side for unit in match.units)
+        say(f"{side}: {counted(left, 'unit')} left, {counted(points, 'point')}")
+    if match.result is not None:
+        ending = narrate(events.MatchEnded(match.result.winner, match.result.reason))
+        say(f"{ending} after {counted(match.round, 'round')} and {counted(orders, 'order')}")
+    if out is not None:
+        say(f"the replay is in {out}")
+
+
+def play(
+    scenario: Annotated[str, typer.Argument(help="A built-in name, or a file.")] = "crossroads",
+    bot: BotOption = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same match.")] = 0,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="Write a replay: .dfr, or .dfr.gz.")
+    ] = None,
+    extension: ExtensionOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Let bots play a match, and show the board and the battle.
+
+    Example: defilade play crossroads --bot greedy --bot random --seed 7 -o a.dfr
+    """
+    from defilade import replays
+
+    with running_bots(as_json):
+        match = Match(load_scenario(scenario), seed, extensions_from(extension))
+        names = seats(match.scenario.sides, bot)
+        players = seated(names, seed)
+        with replays.record(match, out) if out else nullcontext():
+            if not as_json:
+                _open(match, names)
+            orders = bots.play(match, players)
+    if as_json:
+        say_json({**summary(match), "orders": orders, "bots": names, "replay": out and str(out)})
+    else:
+        _close(match, orders, out)
+
+
+COMMANDS = (("play", play),)

@@ -1,0 +1,61 @@
+"""What if: going back to a step, and playing on otherwise."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from defilade.bots import Bot, play
+from defilade.components.orders import Order
+from defilade.match import Match
+from defilade.match.rulebook import rulebook
+from defilade.replays.errors import ReplayError
+from defilade.replays.recorder import record_after
+from defilade.replays.replay import Replay
+from defilade.replays.sink import Target
+
+
+def _clash(a: Order, b: Order) -> bool:
+    """Whether two orders cannot both be meant."""
+    spent = {a.spending(), b.spending()}
+    same_part = "nothing" not in spent and (len(spent) == 1 or "both" in spent)
+    return a.unit == b.unit and (same_part or type(a) is type(b))
+
+
+def _merged(recorded: list[Order], given: list[Order]) -> list[Order]:
+    """Each new order takes the place of the first that it ousts, as a volley's order matters."""
+    merged, waiting = [], list(given)
+    for order in recorded:
+        if not any(_clash(order, each) for each in given):
+            merged.append(order)
+        merged += [each for each in waiting if _clash(order, each)]
+        waiting = [each for each in waiting if not _clash(order, each)]
+    return merged + waiting
+
+
+def branch(
+    replay: Replay,
+    step: int,
+    target: Target,
+    orders: Order | Iterable[Order | dict[str, Any]] = (),
+    bots: Mapping[str, Bot] | None = None,
+    keep: bool = True,
+) -> Match:
+    """Play a step again with other orders, let `bots` finish, and save it all. Gives the match.
+
+    An order replaces the recorded one that spends the same part of that unit's turn. The step's
+    other orders stay, unless `keep` is false. The seed is the same, and so is each unit's luck.
+    IllegalOrder is raised before anything is written.
+    """
+    if replay.side is not None:
+        raise ReplayError(f"{replay.reader.name} is fogged, so it has no seed to play on with")
+    frame = replay.step(step)
+    trial = replay.seek(frame.number - 1)
+    if lacking := [side for side in trial.sides if bots is not None and side not in bots]:
+        raise ValueError(f"there is no bot for {', '.join(lacking)}")
+    recorded = frame.orders if keep and frame.kind == "orders" else []
+    merged = _merged(recorded, rulebook(trial.extensions).codec.orders(orders))
+    trial.act(merged)
+    with record_after(replay, frame.number - 1, target) as recorder:
+        recorder.match.act(merged)
+        if bots is not None:
+            play(recorder.match, bots)
+    return recorder.match

@@ -1,0 +1,70 @@
+"""One side's replay. It is built up from that side's views, never cut down from the full one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import asdict
+
+from defilade.components.base import side_entity
+from defilade.ecs.codec import State
+from defilade.match import View, to_plain
+from defilade.replays.errors import ReplayError, reading
+from defilade.replays.header import Encoding, encoding_of
+from defilade.replays.layout import INTEL
+from defilade.replays.recorder import Pace
+from defilade.replays.replay import Replay
+from defilade.replays.sink import Sink, Target
+from defilade.replays.stream import NO_LINK, SNAPSHOT, STEP_KINDS
+from defilade.scenarios.scenario import Scenario
+
+FOG = "@fog"  # the one system of a fogged step
+
+
+def _known(view: View) -> State:
+    state = view.imagine().state()
+    intel = {"last_known": view.last_known, "contacts": view.contacts}
+    state[side_entity(view.side)][INTEL] = to_plain(intel)
+    return state
+
+
+def _records(replay: Replay, side: str, encoding: Encoding) -> Iterator[Any]:
+    """The header, and then each step as (record, the state after it)."""
+    packer, known = encoding.packer, State()
+    for frame, match in replay.glances():
+        before, known = known, _known(match.view(side))
+        if frame is None:
+            header = encoding.header(None, known, {side: replay.stories(0)[side]})
+            header.side, header.rules_version = side, replay.rules_version
+            yield header
+            continue
+        own = frame.side == side and frame.kind != "referee"
+        # Even a step with nothing in it would tell the side that somebody had done something.
+        if own or frame.told[side] or known != before:
+            stage = [FOG, packer.between(before, known), packer.values(frame.told[side])]
+            kind = STEP_KINDS.index(frame.kind if own else "seen")
+            yield (kind, packer.values(frame.orders) if own else [], stage, [True], NO_LINK), known
+
+
+def export_fogged(replay: Replay, side: str, target: Target) -> None:
+    """Write a replay that is safe to hand to one side's player: no seed, and nothing unseen.
+
+    Steps in which the side learned nothing are left out, so its steps have numbers of their own.
+    """
+    if side not in replay.reader.sides:
+        sides = ", ".join(replay.reader.sides)
+        raise ReplayError(f"{replay.reader.name} has no view for {side!r}, only for {sides}")
+    if replay.side is not None:
+        raise ReplayError(f"{replay.reader.name} is fogged already")
+    replay.reader.require_extensions()
+    field = Scenario(**asdict(replay.scenario.battlefield), units=())
+    encoding, pace = encoding_of(field, replay.reader.extensions), Pace()
+    with reading(replay.reader.name):
+        records = _records(replay, side, encoding)
+        sink, complete = Sink.begun(target, next(records)), False
+        try:
+            for record, state in records:
+                if pace.due_after(sink.put(record)):
+                    pace = Pace(sink.put((SNAPSHOT, encoding.state(state), NO_LINK)))
+            complete = replay.complete
+        finally:
+            sink.close(complete)

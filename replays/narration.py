@@ -1,0 +1,194 @@
+"""Events, orders and steps as lines for people."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from defilade.match import to_plain
+from defilade.replays.baseline import Fields
+from defilade.replays.frames import Frame
+
+UNSEEN = "someone unseen"
+
+
+def cell(at: Any) -> str:
+    """A cell as text."""
+    return "an unseen cell" if at is None else f"({at[0]}, {at[1]})"
+
+
+def spaced(name: str) -> str:
+    """A name from the rules, as words."""
+    return name.replace("_", " ")
+
+
+def counted(number: int, noun: str) -> str:
+    """A number of things."""
+    return f"{number} {noun}" + "s" * (number != 1)
+
+
+def _moved(it: Fields) -> str:
+    origin = f" from {cell(it['origin'])}" if it["origin"] else ""
+    return (
+        f"{it['unit']} {'moves' if origin else 'is seen moving'}{origin} to {cell(it['path'][-1])}"
+    )
+
+
+def outcome_of(it: Fields) -> str:
+    """What came of an attack."""
+    outcomes = {
+        "hit": "hit" + f" on the {spaced(it.get('limb') or '')}" * bool(it.get("limb")),
+        "wild": "goes wild",
+        "cover": "strikes cover",
+        "shield": "stopped by a shield",
+        "body": f"{it.get('body') or UNSEEN} is in the way",
+        "unknown": "result unseen",
+    }
+    return str(outcomes.get(it["outcome"], it["outcome"]))
+
+
+def _attacked(it: Fields) -> str:
+    line = f"{it['unit'] or UNSEEN} attacks {it['target'] or cell(it['at'])}"
+    if it.get("ward"):
+        line += f", who guards {it['ward']},"
+    if it.get("weapon"):
+        line += f" with {spaced(it['weapon'])}"
+    if it.get("d20") is not None:
+        line += f" (d20 {it['d20']}, needs {it['need']})"
+    damage = "" if it.get("damage") is None else f", {it['damage']} damage rolled"
+    return f"{line}: {outcome_of(it)}{damage}"
+
+
+def _struck(it: Fields) -> str:
+    results = {
+        "blocked": "stops it",
+        "chipped": "is chipped",
+        "penetrated": f"lets {it['through']} through",
+    }
+    thing = f"the {spaced(it['terrain'])} at {cell(it['at'])}"
+    return f"{it['damage']} damage meets {thing}, which {results[it['outcome']]}"
+
+
+def _wounded(it: Fields) -> str:
+    source = f"{it['by']}'s {it['cause']}" if it["by"] else f"the {it['cause']}"
+    return f"{it['unit']} loses {it['damage']} hp to {source}, and has {it['hp']} left"
+
+
+def _destroyed(it: Fields) -> str:
+    if it["terrain"] == "hill":
+        return f"the hill at {cell(it['at'])} is worn down to height {it['height']}"
+    left = f", leaving {spaced(it['becomes'])}" * (it["becomes"] != "open")
+    return f"the {spaced(it['terrain'])} at {cell(it['at'])} is destroyed{left}"
+
+
+def _plunged(it: Fields) -> str:
+    fate = f"lands for +{it['damage_bonus']} damage" if it["passed"] else "falls"
+    roll = f"(d20 {it['d20']}, needs {it['need']})"
+    return f"{it['unit']} plunges {it['inches']} inches {roll} and {fate}"
+
+
+def _conceded(it: Fields) -> str:
+    verb = "resigns" if it["manner"] == "resignation" else "forfeits"
+    return f"{it['side']} {verb}" + f": {it['reason']}" * bool(it["reason"])
+
+
+# A template gets each field as text: cells in brackets, and the rules' names with spaces.
+_LINES: dict[str, str | Callable[[Fields], str]] = {
+    "initiative_rolled": "{side} rolls {d20} for initiative",
+    "turn_started": "round {round}: {side} to play",
+    "moved": _moved,
+    "order_failed": "{unit}'s {order} order is stopped: {reason}",
+    "faced": "{unit} faces {facing}",
+    "went_to_ground": "{unit} goes to ground",
+    "ring_formed": "{unit} joins a ring",
+    "guard_set": "{unit} guards {ward}",
+    "sighted": "{side} sights {unit} at {at}",
+    "lost_sight": "{side} loses sight of {unit} at {at}",
+    "sensed": lambda it: f"{it['side']} senses {it['unit']}, through {', '.join(it['by'])}",
+    "spot_rolled": lambda it: (
+        f"{it['unit']} {'marks' if it['marked'] else 'fails to mark'} {it['target']} "
+        f"(d20 {it['d20']})"
+    ),
+    "hide_rolled": lambda it: (
+        f"{it['side']} {'finds' if it['found'] else 'does not find'} {it['unit']} "
+        f"(d10 {it['d10']} against {it['concealment']}% concealment)"
+    ),
+    "plunged": _plunged,
+    "attacked": _attacked,
+    "cover_rolled": lambda it: (
+        f"{it['by']} rolls {it['d10']} on the d10, against "
+        f"{it['bands'][-1]['upto'] if it['bands'] else 0}% cover and "
+        f"{it['concealment']}% concealment"
+    ),
+    "struck": _struck,
+    "scattered": lambda it: (
+        f"{it['by']}'s blast scatters {counted(it['cells'], 'cell')} from {cell(it['origin'])}"
+    ),
+    "burst": "a blast of {damage} damage and radius {radius} bursts at {at}",
+    "caught": "{damage} of the blast reaches {unit}",
+    "wounded": _wounded,
+    "blinded": lambda it: (
+        f"{it['unit']} is {it['percent']}% blinded for "
+        + (counted(it["rounds"], "round") if it["rounds"] else "good")
+    ),
+    "smoke_laid": lambda it: (
+        f"smoke fills {counted(len(it['cells']), 'cell')} for {counted(it['rounds'], 'round')}"
+    ),
+    "smoke_cleared": lambda it: f"smoke clears from {counted(len(it['cells']), 'cell')}",
+    "terrain_damaged": "the {terrain} at {at} loses {loss} durability, and has {durability} left",
+    "collapsed": "the {terrain} at {at} collapses for {damage} damage",
+    "terrain_destroyed": _destroyed,
+    "killed": "{unit} is killed at {at}",
+    "scored": "{side} holds the objective at {at}, for a score of {points}",
+    "reinforced": lambda it: (
+        f"{it['unit']} arrives " + (f"at {cell(it['at'])}" if it["at"] else "off the table")
+    ),
+    "healed": "{unit} is healed to {hp} hp",
+    "removed": "{unit} is taken out of the match",
+    "conceded": _conceded,
+    "match_ended": lambda it: (
+        (f"{it['winner']} wins" if it["winner"] else "the match is drawn")
+        + f" ({spaced(it['reason'])})"
+    ),
+}
+
+
+def _shown(name: str, value: Any) -> Any:
+    if name == "at":
+        return cell(value)
+    if value is None:
+        return UNSEEN
+    return spaced(value) if name in ("terrain", "order", "reason") else value
+
+
+def _listed(it: Fields) -> str:
+    """Any event or order, as its name and its fields."""
+    fields = ", ".join(
+        f"{spaced(name)} {value if isinstance(value, str) else json.dumps(value)}"
+        for name, value in it.items()
+        if name not in ("type", "unit") and value is not None
+    )
+    subject = f"{it['unit']}: " if isinstance(it.get("unit"), str) else ""
+    return subject + spaced(str(it.get("type"))) + f" ({fields})" * bool(fields)
+
+
+def narrate(event: Any) -> str:
+    """One line for an event or its wire form: built in or a house rule's, whole or fogged."""
+    it = to_plain(event)
+    line = _LINES.get(it.get("type"), _listed)
+    try:
+        if callable(line):
+            return line(it)
+        return line.format_map({name: _shown(name, value) for name, value in it.items()})
+    except (LookupError, TypeError, AttributeError):  # another release wrote it with other fields
+        return _listed(it)
+
+
+def heading(frame: Frame) -> str:
+    """One line that says what a step is."""
+    doings = {
+        "orders": f"{frame.side} gives {counted(len(frame.orders), 'order')}",
+        "end_turn": f"{frame.side} ends its turn",
+        "referee": "the referee steps in",
+        "seen": f"in {frame.side}'s turn",
+    }
+    return f"step {frame.number}, round {frame.round}: {doings[frame.kind]}"
