@@ -1,0 +1,172 @@
+"""The HTTP routes. Each docstring is also the route's text in the OpenAPI document."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from time import monotonic
+from typing import Any, Literal, NamedTuple
+
+from msgspec.structs import asdict
+from starlette.responses import Response
+
+from defilade import __version__
+from defilade.bots import BUILTIN
+from defilade.components.events import Event
+from defilade.components.orders import Order
+from defilade.ecs.dice import seed_bytes
+from defilade.match import Path
+from defilade.match.wire import ViewData
+from defilade.scenarios import builtin_scenarios
+from defilade.server.access import seed_hash
+from defilade.server.calls import Call, bearer, number
+from defilade.server.messages import Choices, Created, NewMatch, OddsQuery, Offer, Orders, Status
+from defilade.server.refusals import Refusal
+from defilade.server.stream import news
+
+MAX_WAIT_SECONDS = 60
+
+
+async def health(call: Call) -> bytes:
+    """Nothing, to show that the server is up."""
+    return b"{}"
+
+
+async def offer(call: Call) -> Offer:
+    """The built-in scenarios and bots, the house rules and the limits."""
+    venue = call.hall.venue
+    rules = {each.name: each.version for each in venue.extensions}
+    return Offer(__version__, builtin_scenarios(), list(BUILTIN), rules, asdict(venue.limits))
+
+
+async def create(call: Call) -> Created:
+    """Make a match. If the server has a key, it is the bearer token."""
+    request = call.request
+    peer = request.client.host if request.client else ""
+    call.hall.gate.admit(bearer(request), peer, request.headers.get("origin"))
+    return await call.hall.create(await call.body(NewMatch))
+
+
+async def status(call: Call) -> Status:
+    """Whose turn it is, the clock, and the result and seed once the match is over."""
+    table, _ = await call.seat()
+    async with table as game:
+        match, terms = game.match, table.terms
+        left = None if table.deadline is None else max(0, round(table.deadline - monotonic(), 3))
+        return Status(
+            id=table.id,
+            sides=match.sides,
+            active_side=match.active_side,
+            round=match.round,
+            result=match.result,
+            bots=terms.bots,
+            turn_seconds=terms.turn_seconds,
+            on_timeout=terms.on_timeout,
+            seconds_left=left,
+            seed_hash=seed_hash(match.seed),
+            seed=seed_bytes(match.seed).hex() if match.result else None,
+        )
+
+
+async def delete(call: Call) -> bytes:
+    """Remove a match for good. It needs the host's token or the server's key."""
+    table, side = await call.seat()
+    if side is not None:
+        raise Refusal("wrong_token", "this needs the host's token or the server's key")
+    await table.delete()
+    return b"{}"
+
+
+async def view(call: Call) -> bytes:
+    """All that the side knows, and the `seq` for its next request."""
+    table, side = await call.player()
+    async with table as game:
+        return b'{"seq":%d,%b' % (game.seqs[side], game.match.view(side).to_json()[1:])
+
+
+async def orders(call: Call) -> bytes:
+    """Give orders, end the turn, or both, and get the side's events. It is safe to send again."""
+    table, side = await call.player()
+    return await table.order(side, await call.body(Orders))
+
+
+async def resign(call: Call) -> bytes:
+    """Give up, in anybody's turn, and get the side's events. It is safe to send again."""
+    table, side = await call.player()
+    return await table.resign(side)
+
+
+async def events(call: Call) -> list[Event]:
+    """The side's events after the first `since`. If there are none, `wait` some seconds for one."""
+    table, side = await call.player()
+    since, wait = number(call.request, "since", 0), number(call.request, "wait", 0)
+    if not 0 <= wait <= MAX_WAIT_SECONDS:
+        raise Refusal("malformed", f"`wait` is from 0 to {MAX_WAIT_SECONDS} seconds")
+    return await news(table, side, since, wait)
+
+
+async def legal(call: Call) -> list[Order]:
+    """Each order that is legal alone, for one `unit` or for all."""
+    table, side = await call.player()
+    known = await table.view(side)
+    return await asyncio.to_thread(known.legal_orders, call.request.query_params.get("unit"))
+
+
+async def choices(call: Call) -> Choices:
+    """The cells that a `unit` may move to now, and the enemies that each weapon may attack."""
+    table, side = await call.player()
+    known, unit = await table.view(side), call.text("unit")
+    cells, weapons = known.reachable(unit), known.unit(unit).weapons
+    return Choices(cells, {each.name: known.targets(unit, each.name) for each in weapons})
+
+
+async def path(call: Call) -> Path:
+    """The cheapest path that the side knows from a `unit` to the cell `x`, `y`, of any length."""
+    table, side = await call.player()
+    unit, cell = call.text("unit"), (number(call.request, "x"), number(call.request, "y"))
+    return await asyncio.to_thread((await table.view(side)).path, unit, cell)
+
+
+async def odds(call: Call) -> dict[str, Any]:
+    """The exact odds of an attack, charge or plunge. Chances are strings such as "11/20"."""
+    table, side = await call.player()
+    asked, known = await call.body(OddsQuery), await table.view(side)
+    return await asyncio.to_thread(lambda: known.odds(asked.order, asked.at).to_dict())
+
+
+async def replay(call: Call) -> Response:
+    """The whole match as a .dfr file, seed included, once it is over."""
+    table, _ = await call.seat()
+    if table.active is not None:
+        raise Refusal("match_not_over")
+    headers = {"content-disposition": f'attachment; filename="{table.id}.dfr"'}
+    return Response(await table.replay(), 200, headers, "application/octet-stream")
+
+
+class Route(NamedTuple):
+    """A route, and what the OpenAPI document says of it. A `query` name with a ? is optional."""
+
+    method: Literal["GET", "POST", "DELETE"]
+    path: str
+    handler: Callable[[Call], Awaitable[Any]]
+    answer: Any
+    body: Any = None
+    query: tuple[tuple[str, type], ...] = ()
+
+
+_MATCH = "/matches/{id}"
+# Starlette tries them in this order, so the busiest come first.
+ROUTES = (
+    Route("GET", "/health", health, dict),
+    Route("GET", f"{_MATCH}/view", view, ViewData),
+    Route("POST", f"{_MATCH}/orders", orders, list[Event], Orders),
+    Route("GET", f"{_MATCH}/events", events, list[Event], None, (("since?", int), ("wait?", int))),
+    Route("POST", f"{_MATCH}/odds", odds, dict, OddsQuery),
+    Route("GET", f"{_MATCH}/path", path, Path, None, (("unit", str), ("x", int), ("y", int))),
+    Route("GET", f"{_MATCH}/choices", choices, Choices, None, (("unit", str),)),
+    Route("GET", f"{_MATCH}/legal", legal, list[Order], None, (("unit?", str),)),
+    Route("POST", f"{_MATCH}/resign", resign, list[Event]),
+    Route("GET", f"{_MATCH}/replay", replay, bytes),
+    Route("GET", _MATCH, status, Status),
+    Route("DELETE", _MATCH, delete, dict),
+    Route("POST", "/matches", create, Created, NewMatch),
+    Route("GET", "/", offer, Offer),
+)

@@ -1,0 +1,99 @@
+"""A side's events as they happen. Each listener reads from its own cursor, so none has a queue."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import msgspec
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from defilade.components.events import Event
+from defilade.server.calls import as_refusal, bearer, number
+from defilade.server.hall import Hall
+from defilade.server.refusals import Refusal, status_of
+from defilade.server.table import Table
+
+PATH = "/matches/{id}/events"
+
+
+async def _since(table: Table, side: str, cursor: int) -> tuple[list[Event], bool]:
+    """A side's events after a cursor, and whether they are the last."""
+    view = await table.view(side)
+    if not 0 <= cursor <= view.cursor:
+        raise Refusal("bad_cursor")
+    return view.events(cursor), view.result is not None
+
+
+async def _next(
+    table: Table, side: str, cursor: int, changed: asyncio.Event
+) -> tuple[list[Event], bool]:
+    """`_since`, once there is something to tell. A change that the side did not see is nothing."""
+    while True:
+        changed.clear()
+        events, last = await _since(table, side, cursor)
+        if events or last:
+            return events, last
+        await changed.wait()
+
+
+async def news(table: Table, side: str, cursor: int, wait: float) -> list[Event]:
+    """A side's events after a cursor, or none if some seconds pass without one."""
+    events, _ = await _since(table, side, cursor)
+    if wait and not events:
+        with table.listening(side) as changed, suppress(TimeoutError):
+            async with asyncio.timeout(wait):
+                events, _ = await _next(table, side, cursor, changed)
+    return events
+
+
+async def _tell(hall: Hall, socket: WebSocket, token: str) -> None:
+    hall.start()
+    table, side = await hall.player(socket.path_params["id"], token)
+    cursor, last = number(socket, "since", 0), False
+    with table.listening(side) as changed:
+        while not last:
+            events, last = await _next(table, side, cursor, changed)
+            for event in events:
+                cursor += 1
+                message = msgspec.json.encode({"cursor": cursor, "event": event})
+                await socket.send_text(message.decode())
+                await asyncio.sleep(0)  # a long story must not hold up other clients
+
+
+async def _serve(hall: Hall, socket: WebSocket, token: str) -> None:
+    try:
+        await _tell(hall, socket, token)
+        code, reason = 1000, "match_over"
+    except WebSocketDisconnect:
+        return
+    except Exception as error:
+        refusal = as_refusal(error)
+        code, reason = 4000 + status_of(refusal), refusal.code
+    with suppress(WebSocketDisconnect, RuntimeError):  # the client has gone
+        await socket.close(code, reason)
+
+
+async def _hang_up(socket: WebSocket) -> None:
+    while (await socket.receive())["type"] != "websocket.disconnect":
+        pass
+
+
+def socket_endpoint(hall: Hall) -> Callable[[WebSocket], Awaitable[None]]:
+    """The WebSocket. It accepts before it refuses, since a browser can read only a close code."""
+
+    async def stream(socket: WebSocket) -> None:
+        # A browser cannot set a header, and a token in the address would end up in logs.
+        offered = socket.scope.get("subprotocols") or []
+        by_protocol = len(offered) == 2 and offered[0] == "bearer"
+        await socket.accept("bearer" if by_protocol else None)
+        token = offered[1] if by_protocol else bearer(socket)
+        tasks = [
+            asyncio.create_task(each) for each in (_serve(hall, socket, token), _hang_up(socket))
+        ]
+        try:
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    return stream

@@ -1,0 +1,138 @@
+"""Servers to test against: one in this process, and a real one on loopback."""
+
+import asyncio
+import re
+import subprocess
+import sys
+from contextlib import AsyncExitStack
+
+import httpx
+import pytest
+
+from defilade.server import Limits, create_app
+
+
+def field(rows=("......",), units=(("a", "red", 0, 0), ("A", "blue", 5, 0)), **rest):
+    """A scenario's data. Units have 100 hp and a gun that does 5."""
+    return {
+        "map": {"rows": "\n".join(rows), "legend": {".": "open", "#": "wall"}},
+        "weapons": {"gun": {"damage": 5, "range": 30}},
+        "units": [
+            {"id": name, "side": side, "at": [x, y], "hp": 100, "weapons": ["gun"]}
+            for name, side, x, y in units
+        ],
+        **rest,
+    }
+
+
+class Seat:
+    """One token's requests to one match."""
+
+    def __init__(self, site, id, token):
+        self.site, self.id, self.token = site, id, token
+
+    async def send(self, method, route="", **rest):
+        headers = {"authorization": f"Bearer {self.token}"}
+        url = f"/matches/{self.id}{route}"
+        return await self.site.client.request(method, url, headers=headers, **rest)
+
+    async def get(self, route="", **query):
+        answer = await self.send("GET", route, params=query)
+        assert answer.status_code == 200, answer.text
+        return answer.json()
+
+    async def order(self, seq, *orders, end_turn=False):
+        body = {"seq": seq, "orders": orders, "end_turn": end_turn}
+        return await self.send("POST", "/orders", json=body)
+
+    async def until(self, condition):
+        """The first view that meets a condition."""
+        async with asyncio.timeout(20):
+            while not condition(view := await self.get("/view")):
+                await self.get("/events", since=view["cursor"], wait=20)
+        return view
+
+
+class Site:
+    """A data folder, and a server on it that gets no lifespan, as when it is mounted."""
+
+    def __init__(self, data):
+        self.data, self.app, self._stack = data, None, AsyncExitStack()
+
+    async def start(self, peer="127.0.0.1", key=None, extensions=(), turn_seconds=None, **limits):
+        await self.stop()
+        options = {"key": key, "extensions": extensions, "turn_seconds": turn_seconds}
+        self.app = create_app(self.data, limits=Limits(**limits), **options)
+        self._stack.push_async_callback(self.app.close)
+        transport = httpx.ASGITransport(self.app, client=(peer, 1))
+        client = httpx.AsyncClient(transport=transport, base_url="http://defilade")
+        self.client = await self._stack.enter_async_context(client)
+
+    async def stop(self):
+        await self._stack.aclose()
+
+    async def create(self, **body):
+        return await self.client.post("/matches", json=body)
+
+    async def match(self, scenario=None, **rest):
+        """Each side's seat in order, and then the host's."""
+        answer = await self.create(scenario=scenario or field(), **rest)
+        assert answer.status_code == 200, answer.text
+        self.made = made = answer.json()
+        tokens = [*made["tokens"].values(), made["host_token"]]
+        return [Seat(self, made["id"], token) for token in tokens]
+
+
+class Process:
+    """`defilade serve`, on a free port of loopback."""
+
+    def __init__(self, data):
+        self.data, self.child = data, None
+
+    def start(self, *options, cwd=None):
+        command = [sys.executable, "-m", "defilade", "serve", "--port", "0", "--data", self.data]
+        self.child = subprocess.Popen([*command, *options], stdout=subprocess.PIPE, cwd=cwd)
+        self.url = re.search(r"http://\S+", self.child.stdout.readline().decode())[0]
+        return self
+
+    def kill(self):
+        if self.child is not None:
+            with self.child:
+                self.child.kill()
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(name="field")
+def field_fixture():
+    return field
+
+
+@pytest.fixture
+def code():
+    return lambda answer: (answer.status_code, answer.json()["code"])
+
+
+@pytest.fixture
+async def site(tmp_path):
+    site = Site(tmp_path / "data")
+    await site.start()
+    yield site
+    await site.stop()
+
+
+@pytest.fixture
+def process(tmp_path):
+    process = Process(tmp_path / "served")
+    yield process
+    process.kill()
+
+
+@pytest.fixture(scope="session")
+def served(tmp_path_factory):
+    process = Process(tmp_path_factory.mktemp("served")).start("--limit", "listeners=2")
+    yield process
+    process.kill()
