@@ -31,33 +31,39 @@ class Deflater:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
-        self._deflate = zlib.compressobj(6, wbits=_BARE)
+        self._deflate = zlib.compressobj(5, wbits=_BARE)
         self._crc = self._size = self._seal = 0
+        self._held = bytearray()
         file.write(_header(0))
 
     def write(self, data: bytes) -> None:
         """Add data. It may be held back until `flush`."""
-        self._crc, self._size = zlib.crc32(data, self._crc), self._size + len(data)
-        if packed := self._deflate.compress(data):
-            self._put(packed)
+        self._held += data
+        # The first write, the replay's header, is unlike the rest, so it gets codes of its own.
+        if not self._size or len(self._held) > CHUNK:
+            self._file.write(self._packed(zlib.Z_BLOCK))
 
     def flush(self) -> None:
         """Make all the data so far readable from the file."""
-        self._put(self._deflate.flush(zlib.Z_SYNC_FLUSH))
+        self._file.write(self._packed(zlib.Z_SYNC_FLUSH))
         self._file.flush()
 
     def finish(self) -> None:
         """End the stream. The seal goes in first, so that a stream with an end always has one."""
-        sums = self._crc.to_bytes(4, "little") + (self._size % 2**32).to_bytes(4, "little")
-        tail, end = self._deflate.flush() + sums, self._file.tell()
+        tail = self._packed(zlib.Z_FINISH)
+        sums = self._crc.to_bytes(4, "little") + self._size.to_bytes(4, "little")
+        end = self._file.tell()
         self._file.seek(0)
-        self._file.write(_header(zlib.crc32(tail, self._seal)))
+        self._file.write(_header(zlib.crc32(sums, self._seal)))
         self._file.seek(end)
-        self._file.write(tail)
+        self._file.write(tail + sums)
 
-    def _put(self, packed: bytes) -> None:
+    def _packed(self, mode: int) -> bytes:
+        data, self._held = self._held, bytearray()
+        packed = self._deflate.compress(data) + self._deflate.flush(mode)
+        self._crc, self._size = zlib.crc32(data, self._crc), self._size + len(data)
         self._seal = zlib.crc32(packed, self._seal)
-        self._file.write(packed)
+        return packed
 
 
 class Inflater:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import convert
 from msgspec.structs import asdict
 
 from defilade.components.base import side_entity
@@ -10,7 +11,7 @@ from defilade.ecs.codec import State
 from defilade.match import View, to_plain
 from defilade.replays.errors import ReplayError, reading
 from defilade.replays.header import Encoding, encoding_of
-from defilade.replays.layout import INTEL
+from defilade.replays.layout import INTEL, Intel
 from defilade.replays.recorder import Pace
 from defilade.replays.replay import Replay
 from defilade.replays.sink import Sink, Target
@@ -22,9 +23,16 @@ FOG = "@fog"  # the one system of a fogged step
 
 def _known(view: View) -> State:
     state = view.imagine().state()
-    intel = {"last_known": view.last_known, "contacts": view.contacts}
-    state[side_entity(view.side)][INTEL] = to_plain(intel)
+    state[side_entity(view.side)][INTEL] = to_plain(Intel(view.last_known, view.contacts))
     return state
+
+
+def intel(replay: Replay, step: int, view: View | None) -> Intel:
+    """What a side knew of unseen enemies: from a fogged replay's state, or else from its view."""
+    if replay.side is None:
+        return Intel(view.last_known, view.contacts) if view else Intel()
+    with reading(f"{replay.reader.name}: the state after step {step}"):
+        return convert(replay.state(step)[side_entity(replay.side)][INTEL], Intel)
 
 
 def _records(replay: Replay, side: str, encoding: Encoding) -> Iterator[Any]:

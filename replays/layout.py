@@ -15,6 +15,8 @@ from defilade.components.events import EVENTS
 from defilade.components.orders import ORDERS
 from defilade.components.referee import REFEREE_ORDERS
 from defilade.ecs.extension import Extension
+from defilade.ecs.knowledge import Sighting
+from defilade.match import Contact
 from defilade.match.rulebook import rulebook
 from defilade.rules.blast import Reduction
 from defilade.rules.d10 import Band
@@ -32,8 +34,6 @@ Classes = dict[str, dict[str, Any]]
 
 FROZEN = json.loads(files("defilade.replays").joinpath("format1.json").read_bytes())
 INTEL = "@intel"
-# What a number in a path adds to x and y.
-STRIDES = tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1))
 
 _PARTS = (Band, Blinding, Dice, Recruit, Reduction, Ruleset, Scenario, ShieldGear, Terrain, Weapon)
 
@@ -41,8 +41,8 @@ _PARTS = (Band, Blinding, Dice, Recruit, Reduction, Ruleset, Scenario, ShieldGea
 class Intel(Component, frozen=True):
     """In a fogged replay: where the side last saw each lost enemy, and those that it senses."""
 
-    last_known: list[dict[str, Any]]
-    contacts: list[dict[str, Any]]
+    last_known: tuple[Sighting, ...] = ()
+    contacts: tuple[Contact, ...] = ()
 
 
 @lru_cache(maxsize=32)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import count
 from types import CodeType
 from typing import Any
 
@@ -12,11 +13,10 @@ from defilade.components.events import Event
 from defilade.ecs.codec import State
 from defilade.ecs.step import Step
 from defilade.replays.baseline import differing
-from defilade.replays.layout import FROZEN, STRIDES, Classes, Tables
+from defilade.replays.layout import FROZEN, Classes, Tables
 from defilade.replays.stream import NO_LINK, STEP_KINDS
 
 _KINDS = {kind: number for number, kind in enumerate(STEP_KINDS)}
-_STRIDES = {stride: number for number, stride in enumerate(STRIDES)}
 
 
 class _Table(dict[Any, Any]):
@@ -31,11 +31,11 @@ class _Table(dict[Any, Any]):
 
 
 def _path(origin: Cell | None, cells: Sequence[Cell]) -> list[int | Cell]:
-    x, y = origin or (-2, -2)
-    packed = []
-    for cell in cells:
-        packed.append(_STRIDES.get((cell[0] - x, cell[1] - y), cell))
-        x, y = cell
+    from_x, from_y = origin or (-2, -2)
+    packed: list[int | Cell] = []
+    for x, y in cells:
+        dx, dy, from_x, from_y = x - from_x, y - from_y, x, y
+        packed.append(3 * dy + dx + 4 if -2 < dx < 2 and -2 < dy < 2 else (x, y))
     return packed
 
 
@@ -119,22 +119,33 @@ class Packer:
         stages: list[Any] = []
         events: list[Event] = []
         for stage in step.stages:
-            changes: list[Any] = []
+            changes, reports = [], []
             for entity, kind, _, new in stage.changes:
-                changes += words[entity], numbers[kind] if new is None else pack[kind](new)
-            events += stage.events
-            stages += words[stage.system], changes, stage.events and self.values(stage.events)
-        told = [share == events or self._share(share, events) for share in step.told.values()]
-        return _KINDS[step.kind], step.orders and self.values(step.orders), stages, told, NO_LINK
+                changes.append(words[entity])
+                changes.append(numbers[kind] if new is None else pack[kind](new))
+            for event in stage.events:
+                events.append(event)
+                reports.append(pack[type(event)](event))
+            stages += words[stage.system], changes, reports
+        orders = step.orders and self.values(step.orders)
+        return _KINDS[step.kind], orders, stages, self._told(step, events), NO_LINK
 
-    def _share(self, share: list[Event], events: list[Event]) -> list[Any]:
-        """A side's events: how many of the step's to skip before the next, or its own version."""
-        packed, start, places = [], 0, {id(event): place for place, event in enumerate(events)}
-        for event in share:
-            place = places.get(id(event), -1)
-            if place < start:
-                packed.append(self._pack[type(event)](event))
-            else:
-                packed.append(place - start)
-                start = place + 1
-        return packed
+    def _told(self, step: Step, events: list[Event]) -> list[Any]:
+        """For each side, true if it was told all; else skips to events, and its own versions."""
+        told: list[Any] = []
+        places = None
+        for share in step.told.values():
+            if share == events:
+                told.append(True)
+                continue
+            places = places or dict(zip(map(id, events), count()))
+            packed, start = [], 0
+            for event in share:
+                place = places.get(id(event), -1)
+                if place < start:
+                    packed.append(self._pack[type(event)](event))
+                else:
+                    packed.append(place - start)
+                    start = place + 1
+            told.append(packed)
+        return told

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from operator import index
+from threading import Lock
 from typing import Any
 
 import msgspec
@@ -33,6 +34,11 @@ class Replay:
         self.rules_version = reader.header.rules_version
         self.needs = tuple(reader.header.extensions)
         self.complete = complete
+        # The stories as far as they have been read, and their lengths after each step. Matches
+        # on several threads may ask for theirs at once.
+        self._told: dict[str, list[Any]] = {}
+        self._lengths: list[list[int]] = []
+        self._lock = Lock()
         self.notes = reader.notes()
         if not complete:
             self.notes.append(f"incomplete: the recording was cut off after step {len(steps)}")
@@ -79,12 +85,18 @@ class Replay:
         return copy
 
     def stories(self, step: int) -> dict[str, list[Any]]:
-        """All that each side had been told by the end of a step."""
-        stories = self.reader.stories()
-        for number, record in enumerate(self._steps[: self.number(step)], 1):
-            for side, events in self.reader.told(record, number).items():
-                stories[side] += events
-        return stories
+        """All that each side had been told by the end of a step. Each step is read only once."""
+        number = self.number(step)
+        with self._lock:
+            if not self._lengths:
+                self._told = self.reader.stories()
+                self._lengths.append([*map(len, self._told.values())])
+            for each in range(len(self._lengths), number + 1):
+                for side, events in self.reader.told(self._steps[each - 1], each).items():
+                    self._told[side] += events
+                self._lengths.append([*map(len, self._told.values())])
+            stories = zip(self._told.items(), self._lengths[number], strict=True)
+            return {side: story[:length] for (side, story), length in stories}
 
     def seek(self, step: int) -> Match:
         """A live match, as it was after a step. That of a fogged replay is the side's guess."""

@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 import msgspec
 
 from defilade.replays.compression import Deflater
-from defilade.replays.errors import MAX_RECORD_BYTES
-from defilade.replays.stream import END, LINK, check_record, next_link
+from defilade.replays.errors import MAX_BYTES, MAX_RECORD_BYTES
+from defilade.replays.stream import END, LINK, check_record, check_size, next_link
 
 Target = str | os.PathLike[str] | BinaryIO
 
@@ -21,7 +21,8 @@ class Sink:
     """
 
     def __init__(self, target: Target, after: tuple[int, bytes] | None = None) -> None:
-        self._link, self._gzip = b"", None
+        self._size, self._link = after or (0, b"")
+        self._gzip = None
         self._owned = isinstance(target, str | os.PathLike)
         if not isinstance(target, str | os.PathLike):
             self._file = target
@@ -32,8 +33,7 @@ class Sink:
             if os.fspath(target).lower().endswith(".gz"):
                 self._gzip = Deflater(self._file)
         if after is not None:
-            size, self._link = after
-            self._file.truncate(self._file.seek(size))
+            self._file.truncate(self._file.seek(self._size))
 
     @classmethod
     def begun(cls, target: Target, header: Any) -> "Sink":
@@ -51,15 +51,18 @@ class Sink:
     def put(self, record: Any) -> int:
         """Write a record whose last item is room for its link. Gives its size."""
         body = encode(record)[:-LINK]
-        if len(body) + LINK > MAX_RECORD_BYTES:
-            check_record(len(body) + LINK)
+        size = len(body) + LINK
+        self._size += size
+        if size > MAX_RECORD_BYTES or self._size > MAX_BYTES:  # it could never be read back
+            check_record(size)
+            check_size(self._size)
         self._link = link = next_link(self._link, body)
         if self._gzip is None:
             self._file.write(body + link)
             self._file.flush()
         else:
             self._gzip.write(body + link)
-        return len(body) + LINK
+        return size
 
     def flush(self) -> None:
         """Make every record so far readable. Plain ones always are."""

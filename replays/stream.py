@@ -67,7 +67,7 @@ class Stream:
 
     def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
         if file.seekable():
-            _check_size(file.seek(0, os.SEEK_END))
+            check_size(file.seek(0, os.SEEK_END))
             file.seek(0)
         first = file.read(CHUNK)
         self.compressed = first.startswith(GZIP_MAGIC)
@@ -85,7 +85,7 @@ class Stream:
         pending, start, link, ended = bytearray(), 0, b"", False
         for chunk in chunks:
             pending += chunk
-            _check_size(start + len(pending))
+            check_size(start + len(pending))
             if not start:
                 _check_magic(pending)
             unpacker.feed(chunk)
@@ -136,9 +136,10 @@ def _check_magic(opening: bytearray) -> None:
         raise ReplayError(f"it has format version {version[0]}; this release reads {VERSION}")
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
+    """Refuse a replay that is too large."""
     if size > MAX_BYTES:
-        raise ReplayError(f"it is past the limit of {MAX_BYTES >> 20} MiB")
+        raise ReplayError(f"the replay is past the limit of {MAX_BYTES >> 20} MiB")
 
 
 def check_record(size: int) -> None:

@@ -8,10 +8,10 @@ import msgspec
 
 from defilade.replays.baseline import Fields
 from defilade.replays.errors import MAX_DEPTH
-from defilade.replays.layout import FROZEN, STRIDES, Classes, Tables, fits
+from defilade.replays.layout import FROZEN, Classes, Tables, fits
 
 _SCALARS = frozenset([int, str, bool, bytes, type(None)])
-_STRIDES = dict(enumerate(STRIDES))
+_STRIDES = {3 * dy + dx + 4: (dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
 _STOCK = {-number: entry for number, entry in enumerate(FROZEN["stock"], 1)}
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from defilade.components.orders import Order
 from defilade.ecs.extension import Extension
 from defilade.ecs.step import Step
 from defilade.match import Match, to_plain
@@ -22,6 +21,8 @@ from defilade.replays.header import encoding_of
 from defilade.replays.reader import Reader, is_snapshot
 from defilade.replays.sink import encode
 from defilade.replays.stream import Source, Stream
+
+_ORDERS = "@orders"
 
 
 class Verdict(Struct, frozen=True):
@@ -65,9 +66,9 @@ class Verdict(Struct, frozen=True):
 
 
 class _Rerun:
-    """A live match that follows a file's steps."""
+    """A live match that follows a file's steps. A forgetful one drops its stories as it goes."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, forgetful: bool) -> None:
         reader.require_extensions()
         self._reader, self._state, self._steps = reader, reader.start(), list[Step]()
         self._encoding = encoding_of(reader.scenario, reader.extensions)
@@ -76,9 +77,7 @@ class _Rerun:
         self._echo = Reader(reader.name, encode(header), reader.extensions)
         systems = rulebook(reader.extensions).schedule.systems
         self._schedule = [system.name for system in systems]
-        # Stories grow with the match, and only a house order's check can read one.
-        orders = [kind for each in reader.extensions for kind in each.orders]
-        self._forgetful = all(kind.check is Order.check for kind in orders)
+        self._forgetful = forgetful
         stories = reader.stories()
         self._follow(reader.match(self._state, 0, lambda: stories))
 
@@ -126,20 +125,14 @@ class _Rerun:
 
 
 def _failure(error: Exception) -> Difference:
-    return Difference(
-        None, "@orders", "outcome", None, "played", f"{type(error).__name__}: {error}"
-    )
+    return Difference(None, _ORDERS, "outcome", None, "played", f"{type(error).__name__}: {error}")
 
 
-def verify(source: Source, extensions: Iterable[Extension] = ()) -> Verdict:
-    """Check every byte of a replay, play its orders again, and compare. Memory stays level.
-
-    ReplayError if it is damaged, or needs an extension that is not given.
-    """
+def _verdict(source: Source, extensions: tuple[Extension, ...], forgetful: bool) -> Verdict:
     stream = Stream(source)
     records = iter(stream)
     reader = Reader(stream.name, next(records), extensions)
-    rerun = None if reader.seed is None else _Rerun(reader)
+    rerun = None if reader.seed is None else _Rerun(reader, forgetful)
     state, steps, step = reader.start(), 0, 0
     found = rerun.opening() if rerun else []
     for record in records:
@@ -157,3 +150,16 @@ def verify(source: Source, extensions: Iterable[Extension] = ()) -> Verdict:
     whole = "intact" if rerun is None else "ok"
     status = "diverged" if found else whole if stream.complete else "incomplete"
     return Verdict(status, steps, stream.complete, reader.notes(), step if found else None, found)
+
+
+def verify(source: Source, extensions: Iterable[Extension] = ()) -> Verdict:
+    """Check every byte of a replay, play its orders again, and compare. Memory stays level.
+
+    ReplayError if it is damaged, or needs an extension that is not given.
+    """
+    given = rulebook(extensions).extensions
+    verdict = _verdict(source, given, forgetful=True)
+    # Only a house order's check can read a story, and so refuse an order for want of one.
+    if any(each.orders for each in given) and any(it.entity == _ORDERS for it in verdict.changes):
+        return _verdict(source, given, forgetful=False)
+    return verdict

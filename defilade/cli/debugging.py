@@ -22,7 +22,7 @@ from defilade.cli.common import (
 )
 from defilade.cli.drawing import draw_match, draw_view
 from defilade.cli.playing import BotOption, running_bots, seated, seats, summary
-from defilade.match import to_plain
+from defilade.match import View, to_plain
 from defilade.rules.unit import Unit
 
 if TYPE_CHECKING:
@@ -67,6 +67,16 @@ def _unit_row(unit: Unit) -> list[object]:
     return [unit.id, unit.side, at, unit.facing, f"{unit.hp}/{unit.max_hp}", notes]
 
 
+def _say_intel(replay: "Replay", number: int, view: View | None) -> None:
+    from defilade.replays.fog import intel
+
+    known = intel(replay, number, view)
+    for lost in known.last_known:
+        say(f"{lost.id} was last seen at {lost.at}, in round {lost.round}")
+    for contact in known.contacts:
+        say(f"{contact.id} is sensed by {', '.join(contact.sensed_by)}")
+
+
 def show(
     file: FileArgument,
     step: Annotated[int, typer.Option(help="0 is the start, and -1 the end.")] = -1,
@@ -97,8 +107,7 @@ def show(
         say(f"{draw_view(view) if view else draw_match(match)}\n")
         units = (*view.units, *view.enemies) if view else match.units
         say_table(("unit", "side", "at", "facing", "hp", ""), map(_unit_row, units))
-        for each in view.last_known if view else ():
-            say(f"{each.id} was last seen at {each.at}, in round {each.round}")
+        _say_intel(replay, number, view)
     _leave(replay)
 
 
