@@ -1,0 +1,103 @@
+// Units as counters. A side has a shape as well as a colour, from Okabe and Ito's palette.
+
+const COLOURS = new Map(Object.entries({
+  red: "#c8500a", blue: "#0068a8", green: "#00805e", purple: "#a8508a",
+  yellow: "#f0e442", black: "#333333", orange: "#e69f00", white: "#f2f2f2",
+}));
+const PALE = ["yellow", "orange", "white"].map((name) => COLOURS.get(name));
+const SHAPES = [
+  disc(0, 0, 38),
+  box(-34, -34, 68, 68),
+  polygon(wheel(4, () => 47)),
+  polygon(wheel(6, () => 41)),
+  "M-42,-32H42L24,36H-24Z",
+  polygon(wheel(16, (n) => (n % 2 ? 33 : 45))),
+  "M0,-46L44,34H-44Z",
+  "M-20,-40h40v20h20v40h-20v20h-40v-20h-20v-40h20z",
+];
+
+/** Each side's colour and shape. A side that is named after a colour gets that one. */
+function liveries(sides) {
+  const spare = [...COLOURS].filter(([name]) => !sides.some((side) => side.toLowerCase() === name));
+  const rest = [...spare, ...COLOURS, ...COLOURS].map(([, colour]) => colour);
+  return new Map(sides.map((side, n) => {
+    const colour = COLOURS.get(side.toLowerCase()) ?? rest.shift();
+    const text = PALE.includes(colour) ? INK : "#fff";
+    return [side, { colour, text, shape: SHAPES[n % SHAPES.length], inlaid: n >= SHAPES.length }];
+  }));
+}
+
+const UNKNOWN_SIDE = { colour: "#777777", text: "#fff", shape: SHAPES[0] };
+
+const body = ({ shape, colour, inlaid }) => [
+  svg("path", { class: "body", d: shape, fill: colour }),
+  inlaid && svg("path", { class: "inlay", d: shape, transform: "scale(.8)" }),
+];
+
+const badge = (livery) => svg("svg", { class: "badge", viewBox: "-50 -50 100 100", "aria-hidden": true }, body(livery));
+
+/** As much of an id as fits on a counter: its start, and any number that it ends in. */
+function shortName(id) {
+  const letters = [...id];
+  if (letters.length <= 3) return id;
+  const number = id.match(/\d{1,3}$/)?.[0] ?? "";
+  return letters.slice(0, Math.max(1, 3 - number.length)).join("") + number;
+}
+
+function caption(id, colour) {
+  const name = shortName(id);
+  return svg("text", { fill: colour, "font-size": [44, 44, 42, 33, 26][[...name].length], y: -1 }, name);
+}
+
+/** The 120 degrees that a shield covers: the front, or the rear when it is slung. */
+function shieldArc({ slung }) {
+  const arc = { d: "M-45,-26A52,52 0 0 1 45,-26", transform: slung ? "rotate(180)" : null };
+  return [svg("path", { class: "shield", ...arc }), svg("path", { class: "shield face", ...arc })];
+}
+
+function gauge(share) {
+  return [
+    svg("rect", { class: "gauge", x: -36, y: 25, width: 72, height: 20, rx: 4 }),
+    svg("rect", { class: "gauge left", x: -31, y: 30, width: 62 * share, height: 10 }),
+  ];
+}
+
+function counter(unit, livery, bearing) {
+  const { id, Profile, Health, Shield, Visibility, Awareness, Ring } = unit;
+  const prone = Visibility?.gone_to_ground ? " prone" : "";
+  return svg("g", { class: `unit${prone}`, "data-unit": id },
+    svg("title", {}, `${id} (${unit.side}), ${Health.hp} of ${Profile.max_hp} hp`),
+    Ring && svg("circle", { class: "ring", r: 60 }),
+    svg("path", { class: "rim", d: livery.shape }),
+    svg("g", { class: "facing", transform: `rotate(${bearing})` },
+      Shield && shieldArc(Shield),
+      svg("path", { class: "nose", d: "M-22,-34L0,-72L22,-34Z" })),
+    body(livery),
+    caption(id, livery.text),
+    Health.hp < Profile.max_hp && gauge(Health.hp / Profile.max_hp),
+    Awareness?.aware === false && svg("text", { class: "sign", x: 42, y: -42 }, "z"),
+    Visibility?.marked && svg("text", { class: "sign", x: -42, y: -42 }, "◎"));
+}
+
+const ghost = ({ id, LastSeen }, livery) =>
+  svg("g", { class: "ghost", "data-unit": id },
+    svg("title", {}, `${id}, last seen in round ${LastSeen.round}`),
+    body(livery), caption(id), svg("text", { class: "sign", x: 42, y: -42 }, "?"));
+
+const struckOut = (livery) => [
+  svg("g", { transform: "scale(.72)" }, body(livery)),
+  svg("path", { class: "cross", d: "M-22,-22L22,22M22,-22L-22,22" }),
+];
+
+const fallen = (id, livery) =>
+  svg("g", { class: "fallen", "data-unit": id }, svg("title", {}, `${id} fell here`), struckOut(livery));
+
+const objective = () =>
+  svg("g", { class: "objective" },
+    svg("circle", { r: 45 }),
+    svg("path", { d: polygon(wheel(10, (n) => (n % 2 ? 14 : 33))) }));
+
+function brackets() {
+  const d = "M-60,-34V-60H-34M34,-60H60V-34M60,34V60H34M-34,60H-60V34";
+  return svg("g", {}, svg("path", { class: "chosen", d }), svg("path", { class: "chosen face", d }));
+}

@@ -1,0 +1,102 @@
+// The battle from one point of view. A side's track holds only what that side knew, so nothing
+// that draws one has anything to hide.
+
+async function loadBattle() {
+  const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  const packed = new Blob([bytes(byId("battle").textContent)]).stream();
+  const battle = await new Response(packed.pipeThrough(new DecompressionStream("deflate"))).json();
+  return { ...battle, cells: bytes(battle.cells), heights: bytes(battle.heights) };
+}
+
+class Track {
+  /** `frames[n]` has what step n changed and reported. Frame 0 sets the scene. */
+  constructor(battle, { side, frames }) {
+    Object.assign(this, { battle, side, frames, step: -1, entities: new Map(), undo: [] });
+    this.kinds = new Map(battle.terrain.map((kind) => [kind.name, kind]));
+    this.scenery = 0; // goes up whenever the ground needs painting again
+    this.clocks = [];
+    frames.forEach((frame, step) => this.survey(frame, step));
+    this.seek(0);
+  }
+
+  /** Play a step, and note on each event its unit's side and cell, as both may be gone later. */
+  survey({ changes, events }, step) {
+    const sides = events.map((event) => this.sideOf(event.unit));
+    const exits = new Map();
+    events.forEach(({ type, unit, at }, place) => {
+      if (type === "killed") changes.push([unit, "Fallen", { side: sides[place], at }]);
+      if (type === "killed" || type === "lost_sight") exits.set(unit, at);
+    });
+    this.seek(step);
+    this.clocks.push(this.of("@match").Clock);
+    events.forEach((event, place) => {
+      const side = this.sideOf(event.unit) ?? sides[place];
+      const [at, body] = [event.unit, event.body].map((unit) => this.of(unit).Position?.at ?? exits.get(unit));
+      Object.assign(event, { step, place, placed: { side, at, body } });
+    });
+  }
+
+  get last() {
+    return this.frames.length - 1;
+  }
+
+  seek(step) {
+    while (this.step < step) {
+      const undo = this.frames[++this.step].changes.map(([entity, name, fields]) => {
+        const before = this.of(entity)[name];
+        this.put(entity, name, fields && { ...before, ...fields });
+        return [entity, name, before];
+      });
+      this.undo.push(undo.reverse());
+    }
+    for (; this.step > step; this.step--) for (const change of this.undo.pop()) this.put(...change);
+  }
+
+  put(entity, name, fields) {
+    const components = this.of(entity);
+    if (fields) components[name] = fields;
+    else delete components[name];
+    this.entities.set(entity, components);
+    if (/^@\d/.test(entity)) this.scenery++;
+  }
+
+  /** An entity's components, by name. */
+  of(entity) {
+    return this.entities.get(entity) ?? {};
+  }
+
+  /** Every unit that is known of, as its id and components. */
+  units() {
+    return [...this.entities]
+      .filter(([, held]) => held.Profile || held.LastSeen || held.Contact || held.Fallen)
+      .map(([id, held]) => ({ id, ...held, side: this.sideOf(id) }));
+  }
+
+  sideOf(unit) {
+    const { Profile, LastSeen, Fallen } = this.of(unit);
+    return (Profile ?? LastSeen ?? Fallen)?.side;
+  }
+
+  /** What a cell holds now, and what it held at first. */
+  tile([x, y]) {
+    const { terrain, cells, heights, width } = this.battle;
+    const { CoverObject, Ground, Smoke } = this.of(`@${x},${y}`);
+    const was = terrain[cells[y * width + x]];
+    const kind = this.kinds.get(CoverObject?.kind) ?? was;
+    const height = Ground?.height ?? heights[y * width + x];
+    const share = (struck, whole) => (whole ? (struck?.durability ?? whole) / whole : 1);
+    const sound = Math.min(share(CoverObject, kind.durability), share(Ground, this.kinds.get("hill").durability));
+    return { kind, was, height, sound, smoke: !!Smoke, razed: kind !== was || height < heights[y * width + x] };
+  }
+
+  /** The first step of the turn that holds a step. Ending a turn is the first of the next. */
+  turnStart(step) {
+    while (step > 0 && this.clocks[step - 1].turn === this.clocks[step].turn) step--;
+    return step;
+  }
+
+  /** The events of the turn so far. */
+  turnEvents() {
+    return this.frames.slice(this.turnStart(this.step), this.step + 1).flatMap((frame) => frame.events);
+  }
+}

@@ -1,0 +1,130 @@
+"""A replay as the page plays it: for each point of view, what every step changed and reported."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+
+from defilade.ecs.codec import State
+from defilade.replays.baseline import Fields, differing, put
+from defilade.replays.explanation import explain_step
+from defilade.replays.fog import _known
+from defilade.replays.frames import Frame
+from defilade.replays.layout import INTEL
+from defilade.replays.narration import narrate
+from defilade.replays.replay import Replay
+
+Write = tuple[str, str, Fields | None]
+
+_ENDS = ("unit", "target", "at", "body")
+# The page draws these fields of these events. Of any other it needs only the words.
+_DRAWN = {
+    "moved": ("unit", "origin", "path"),
+    "attacked": (*_ENDS, "outcome", "d20", "need", "modifiers", "d10", "damage"),
+    "burst": ("at", "radius"),
+    "wounded": ("unit", "damage"),
+    "killed": ("unit", "at"),
+    "lost_sight": ("unit", "at"),
+}
+# A side's state is that of a playable match, so it has fields that are only guessed at.
+_GUESSED = {"Profile": "number", "Visibility": "found_by"}
+# Each list in a side's intelligence, and the component that the page shows its entries as.
+_INTEL = {"last_known": "LastSeen", "contacts": "Contact"}
+
+
+def _reported(event: Any, why: list[str] | None) -> dict[str, Any]:
+    plain = msgspec.to_builtins(event)
+    kept = {name: plain.get(name) for name in ("type", *_DRAWN.get(plain["type"], ()))}
+    return {**kept, "text": narrate(event), **({"why": why} if why else {})}
+
+
+class Track:
+    """One point of view. A frame has only the fields that differ from the frame before."""
+
+    def __init__(self, side: str | None) -> None:
+        self.side = side
+        self.frames: list[dict[str, Any]] = []
+        self._shown: State = {}
+        self._intel: State = {}
+
+    def add(
+        self,
+        writes: Iterable[Write],
+        events: Iterable[Any] = (),
+        explained: Mapping[int, list[str]] | None = None,
+    ) -> None:
+        """Add a step. `explained` has the lines that explain events, by their place."""
+        final = {(entity, name): fields for entity, name, fields in self._fit_to_show(writes)}
+        changes: list[Write] = []
+        for (entity, name), new in final.items():
+            old = put(self._shown, entity, name, new)
+            if old != new:
+                fresh = new and {
+                    key: it for key, it in new.items() if (old or {}).get(key, ...) != it
+                }
+                changes.append((entity, name, fresh))
+        why = explained or {}
+        told = [_reported(event, why.get(place)) for place, event in enumerate(events)]
+        self.frames.append({"changes": changes, "events": told})
+
+    def _fit_to_show(self, writes: Iterable[Write]) -> Iterable[Write]:
+        for entity, name, fields in writes:
+            if self.side is None or (fields is None and name != INTEL):
+                yield entity, name, fields
+            elif name == INTEL:
+                before, self._intel = self._intel, _as_components(fields or {})
+                yield from _between(before, self._intel)
+            elif fields is not None and name != "Sightings":
+                yield entity, name, _without(fields, _GUESSED.get(name))
+
+
+def _without(fields: Fields, name: str | None) -> Fields:
+    return {key: value for key, value in fields.items() if key != name}
+
+
+def _as_components(intel: Fields) -> State:
+    state: State = {}
+    for listing, name in _INTEL.items():
+        for entry in intel.get(listing, ()):
+            put(state, entry["id"], name, _without(entry, "id"))
+    return state
+
+
+def _between(before: State, after: State) -> list[Write]:
+    return [(entity, name, new) for entity, name, _, new in differing(before, after)]
+
+
+def _recorded(frame: Frame) -> list[Write]:
+    return [(change.entity, change.component, change.new) for change in frame.changes]
+
+
+def _fogged(replay: Replay) -> list[Track]:
+    track = Track(replay.side)
+    track.add(_between({}, replay.state(0)))
+    for frame in replay:
+        track.add(_recorded(frame), frame.events)
+    return [track]
+
+
+def _whole(replay: Replay) -> list[Track]:
+    """The referee's track, then the sides'. Those are made from views, as fogged replays are."""
+    referee, sides = Track(None), {side: Track(side) for side in replay.scenario.sides}
+    known: dict[str, State] = {side: {} for side in sides}
+    before = None
+    for frame, match in replay.glances():
+        if frame is None or before is None:
+            referee.add(_between({}, replay.state(0)))
+        else:
+            explained = {each.event: each.lines for each in explain_step(frame, before)}
+            referee.add(_recorded(frame), frame.events, explained)
+        for side, track in sides.items():
+            knew, known[side] = known[side], _known(match.view(side))
+            track.add(_between(knew, known[side]), frame.told[side] if frame else ())
+        before = match
+    return [referee, *sides.values()]
+
+
+def tracks(replay: Replay) -> list[dict[str, Any]]:
+    """Every point of view that a replay has, as JSON-ready data. The referee's has no `side`."""
+    made = _whole(replay) if replay.side is None else _fogged(replay)
+    return [{"side": track.side, "frames": track.frames} for track in made]

@@ -1,0 +1,108 @@
+import json
+import re
+import zlib
+from base64 import b64decode
+from importlib.resources import files
+
+import pytest
+from arrange import arranged
+
+from defilade import Match, Move, build_scenario
+from defilade.replays.viewer import page
+from defilade.replays.viewer.assembly import SCRIPTS
+
+
+def packed(html):
+    return re.search(r'<script id="battle"[^>]*>([^<]*)<', html)[1]
+
+
+def unpacked(html):
+    return zlib.decompress(b64decode(packed(html))).decode()
+
+
+def tracks_in(replay):
+    return {each["side"]: each["frames"] for each in json.loads(unpacked(page(replay)))["tracks"]}
+
+
+def states(frames):
+    state = {}
+    for frame in frames:
+        for entity, name, fields in frame["changes"]:
+            held = state.setdefault(entity, {})
+            if fields is None:
+                del held[name]
+            else:
+                held[name] = held.get(name, {}) | fields
+        yield {entity: held for entity, held in state.items() if held}
+
+
+def having(state, component, field):
+    return {name: held[component][field] for name, held in state.items() if component in held}
+
+
+@pytest.mark.parametrize("name", ["crossroads", "island", "barrage"])
+def test_each_track_adds_up_to_what_its_owner_knew(played, name):
+    replay = played(name)
+    tracks = tracks_in(replay)
+    assert list(tracks) == [None, *replay.scenario.sides]
+    for step, *shown in zip(range(len(replay) + 1), *map(states, tracks.values()), strict=True):
+        match = replay.seek(step)
+        assert shown[0] == match.state()
+        for side, state in zip(replay.scenario.sides, shown[1:], strict=True):
+            view = match.view(side)
+            seen = (*view.units, *view.enemies)
+            assert having(state, "Position", "at") == {it.id: list(it.at) for it in seen if it.at}
+            assert having(state, "LastSeen", "at") == {it.id: list(it.at) for it in view.last_known}
+            assert set(having(state, "Contact", "sensed_by")) == {it.id for it in view.contacts}
+            assert all(match.unit(it).side == side for it in having(state, "Ammo", "shots"))
+
+
+def test_a_side_has_its_own_events_and_no_explanations(played):
+    replay = played("crossroads")
+    tracks = tracks_in(replay)
+    for side in replay.scenario.sides:
+        shown = [[event["type"] for event in frame["events"]] for frame in tracks[side][1:]]
+        assert shown == [[event.type for event in frame.told[side]] for frame in replay]
+    for side, frames in tracks.items():
+        attacks = [it for frame in frames for it in frame["events"] if it["type"] == "attacked"]
+        assert {"why" in each for each in attacks} == {side is None}
+
+
+def test_the_page_of_a_fogged_replay_holds_nothing_unseen(skirmish, fogged):
+    assert "Lurker" in unpacked(page(skirmish))
+    html = page(fogged(skirmish, "red"))
+    assert "Lurker" not in html + unpacked(html)
+    assert list(tracks_in(fogged(skirmish, "red"))) == ["red"]
+
+
+def test_a_fogged_page_is_the_same_whatever_was_done_unseen(recorded, fogged):
+    def battle(seed, moves):
+        def script(match):
+            match.end_turn()
+            for unit, cell in moves:
+                match.act([Move(unit, to=cell)])
+            match.end_turn()
+
+        return recorded(arranged("a.#A.. ..#B..", seed=seed), script)
+
+    idle, busy = battle(1, []), battle(2, [("A", (5, 0)), ("B", (4, 1))])
+    assert page(fogged(idle, "red")) == page(fogged(busy, "red"))
+    assert page(fogged(idle, "blue")) != page(fogged(busy, "blue"))
+
+
+def test_a_step_costs_its_changes_and_not_a_copy_of_the_map(recorded):
+    units = [{"id": side, "side": side, "at": [n, 0]} for n, side in enumerate(["red", "blue"])]
+    rows = "\n".join(["." * 300] * 300)
+    scenario = build_scenario({"map": {"rows": rows}, "units": units, "rounds": 500})
+
+    def size(steps):
+        replay = recorded(Match(scenario), lambda match: [match.end_turn() for _ in range(steps)])
+        return len(packed(page(replay)))
+
+    assert size(0) < 4000  # for 90,000 cells
+    assert size(200) - size(0) < 200 * 60
+
+
+def test_every_script_is_in_the_page():
+    names = [each.name for each in files("defilade.replays.viewer").iterdir()]
+    assert {f"{name}.js" for name in SCRIPTS} == {name for name in names if name.endswith(".js")}
