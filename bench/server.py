@@ -22,6 +22,7 @@ from defilade.bots import RandomBot
 from defilade.server import create_app
 
 TARGET = 1 / 3
+SLICE = 8  # requests on each connection before the next load has its turn
 
 
 def request(method, path, token="", body=None):
@@ -76,22 +77,34 @@ async def converse(connection, requests, latencies):
 
 
 async def load(address, scripts):
-    """Requests a second, and the 99th percentile of their latency in milliseconds."""
+    """The seconds that some requests take in all, and each one's latency."""
     connections = [await asyncio.open_connection(address.hostname, address.port) for _ in scripts]
     latencies, start = [], time.perf_counter()
     pairs = zip(connections, scripts, strict=True)
     await asyncio.gather(*(converse(*pair, latencies) for pair in pairs))
-    rate = len(latencies) / (time.perf_counter() - start)
-    return rate, 1000 * sorted(latencies)[len(latencies) * 99 // 100]
+    return time.perf_counter() - start, latencies
+
+
+def measure(address, loads):
+    """Each load's rate and p99 in ms. They take turns, so that a busy machine slows all alike."""
+    seconds, latencies = dict.fromkeys(loads, 0), {name: [] for name in loads}
+    for start in range(0, max(map(len, loads["play"])), SLICE):
+        for name, scripts in loads.items():
+            took, each = asyncio.run(load(address, [one[start : start + SLICE] for one in scripts]))
+            seconds[name] += took
+            latencies[name] += each
+    return {
+        name: (len(each) / seconds[name], 1000 * sorted(each)[len(each) * 99 // 100])
+        for name, each in latencies.items()
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="20 matches of 6 turns")
     matches, turns = (20, 6) if parser.parse_args().quick else (200, 24)
-    with tempfile.TemporaryDirectory(
-        dir="."
-    ) as data:  # /tmp may be in memory, where a sync is free
+    # The usual temporary folder may be in memory, where a sync is free.
+    with tempfile.TemporaryDirectory(dir=".") as data:
         scripts = asyncio.run(prepare(data, matches, turns))
         loads = {
             "empty route": [[request("GET", "/health")] * len(each) for each in scripts],
@@ -100,7 +113,7 @@ def main():
         }
         with serving(data) as address:
             asyncio.run(load(address, [each[:1] for each in scripts]))  # brings them into memory
-            figures = {name: asyncio.run(load(address, each)) for name, each in loads.items()}
+            figures = measure(address, loads)
     print(f"{matches} live matches, {sum(map(len, scripts))} requests a row")
     for name, (rate, p99) in figures.items():
         share = rate / figures["empty route"][0]

@@ -1,5 +1,6 @@
 """The serve command."""
 
+import gc
 import socket
 import sys
 from collections.abc import Iterable
@@ -102,6 +103,9 @@ def _run(app: "Server", listener: socket.socket) -> None:
         ws_max_size=1024,  # clients have nothing to say on a WebSocket
         timeout_graceful_shutdown=2,
     )
+    # Matches are many long-lived objects with no cycles, which the collector would keep visiting.
+    gc.freeze()
+    gc.set_threshold(50_000)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -15,7 +15,7 @@ __all__ = ["Limits", "Refusal", "Server", "StoreError", "create_app"]
 if not TYPE_CHECKING:  # or a type checker would accept any name
 
     def __getattr__(name: str) -> Any:
-        # FastAPI loads on first use: the bots' processes import this package and do not need it.
+        # FastAPI loads on first use: worker processes import this package and do not need it.
         if name not in ("Server", "create_app"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         require("server", "fastapi")

@@ -1,5 +1,6 @@
 """A match in memory, and the bytes that its steps add to its replay."""
 
+import weakref
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
@@ -10,8 +11,8 @@ from defilade.components.referee import Forfeit, RefereeOrder
 from defilade.ecs.extension import Extension
 from defilade.match import Match
 from defilade.replays import Recorder, ReplayError, load, record, resume
+from defilade.server.jobs import Turn
 from defilade.server.store import Progress
-from defilade.server.thinker import Turn
 
 
 class Game:
@@ -22,6 +23,8 @@ class Game:
         self._tape = resumed[0] if resumed else BytesIO()
         self._recorder = resumed[1] if resumed else record(match, self._tape)
         self._opens = resumed is None
+        # The match and its recorder refer to each other, and an idle server may never collect.
+        weakref.finalize(self, self._recorder.suspend)
 
     @classmethod
     def resume(cls, replay: bytes, extensions: Sequence[Extension]) -> "Game":

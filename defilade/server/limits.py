@@ -21,7 +21,8 @@ class Limits(Struct, frozen=True, kw_only=True):
     blast: int = 8
 
     bot_seconds: float = 60  # for one turn
-    bot_processes: int = 2  # for each kind of bot
+    preview_seconds: float = 5  # for odds, a path or legal orders, in an uploaded scenario
+    workers: int = 2  # processes for each kind of bot, and for previews
     idle_seconds: float = 300  # after which a match leaves memory
     resident_matches: int = 1000  # past which the longest idle leave sooner
 

@@ -29,6 +29,7 @@ CODES = MappingProxyType(
         "bad_scenario": (422, "the scenario is not valid"),
         "unknown_bot": (422, "there is no such built-in bot"),
         "bad_cursor": (422, "the side has not been told that many events"),
+        "too_costly": (422, "the answer takes longer to work out than this server allows"),
         "too_many_matches": (429, "the server has as many open matches as it takes"),
         "too_many_listeners": (429, "the side has as many listeners as the server takes"),
         "server_error": (500, "the request failed and changed nothing; the server's log says why"),

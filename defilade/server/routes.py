@@ -1,6 +1,5 @@
 """The HTTP routes. Each docstring is also the route's text in the OpenAPI document."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import Any, Literal, NamedTuple
@@ -13,9 +12,10 @@ from defilade.bots import BUILTIN
 from defilade.components.events import Event
 from defilade.components.orders import Order
 from defilade.ecs.dice import seed_bytes
-from defilade.match import Path
+from defilade.match import Path, View
 from defilade.match.wire import ViewData
 from defilade.scenarios import builtin_scenarios
+from defilade.server import jobs
 from defilade.server.access import seed_hash
 from defilade.server.calls import Call, bearer, number
 from defilade.server.messages import Choices, Created, NewMatch, OddsQuery, Offer, Orders, Status
@@ -103,11 +103,10 @@ async def events(call: Call) -> list[Event]:
     return await news(table, side, since, wait)
 
 
-async def legal(call: Call) -> list[Order]:
+async def legal(call: Call) -> bytes:
     """Each order that is legal alone, for one `unit` or for all."""
     table, side = await call.player()
-    known = await table.view(side)
-    return await asyncio.to_thread(known.legal_orders, call.request.query_params.get("unit"))
+    return await table.preview(side, jobs.legal_orders, call.request.query_params.get("unit"))
 
 
 async def choices(call: Call) -> Choices:
@@ -122,14 +121,14 @@ async def path(call: Call) -> Path:
     """The cheapest path that the side knows from a `unit` to the cell `x`, `y`, of any length."""
     table, side = await call.player()
     unit, cell = call.text("unit"), (number(call.request, "x"), number(call.request, "y"))
-    return await asyncio.to_thread((await table.view(side)).path, unit, cell)
+    return await table.preview(side, View.path, unit, cell)
 
 
-async def odds(call: Call) -> dict[str, Any]:
+async def odds(call: Call) -> bytes:
     """The exact odds of an attack, charge or plunge. Chances are strings such as "11/20"."""
     table, side = await call.player()
-    asked, known = await call.body(OddsQuery), await table.view(side)
-    return await asyncio.to_thread(lambda: known.odds(asked.order, asked.at).to_dict())
+    asked = await call.body(OddsQuery)
+    return await table.preview(side, jobs.odds, asked.order, asked.at)
 
 
 async def replay(call: Call) -> Response:

@@ -1,28 +1,26 @@
 """One match on a server: one change at a time, and none seen until it is on disk."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import Any, TypeVar
 
 import msgspec
 
-from defilade.bots import BUILTIN
 from defilade.components.events import Event
-from defilade.components.referee import Forfeit, Resign
+from defilade.components.referee import Resign
 from defilade.match import View
 from defilade.rules.refusals import IllegalOrder
+from defilade.server.attendant import attend
 from defilade.server.game import Game
 from defilade.server.messages import Orders
 from defilade.server.refusals import Refusal
 from defilade.server.store import Entry, Record, log
-from defilade.server.thinker import Task
 from defilade.server.venue import Venue
 
 T = TypeVar("T")
 
-RETRY_SECONDS = (0.25, 60)  # the first and the longest wait after a bot or clock has failed
 _RESIGNATION = b"resign"  # its fingerprint
 
 
@@ -31,10 +29,11 @@ class Table:
 
     def __init__(self, venue: Venue, record: Record, game: Game | None = None) -> None:
         self.number, self.id, self.terms, self.active = record
-        self._venue, self._game = venue, game
+        self.venue, self._game = venue, game
         self._lock = asyncio.Lock()
+        self._previews = {side: asyncio.Lock() for side in self.terms.tokens}
         self._listeners: dict[asyncio.Event, str] = {}
-        self._attendant: asyncio.Task[None] | None = None
+        self.attendant: asyncio.Task[None] | None = None
         self.deadline: float | None = None
         # A built-in scenario's step is quicker than a trip to a thread. Any other may be slow.
         self._quick = not (self.terms.uploaded or venue.extensions)
@@ -46,14 +45,14 @@ class Table:
         except BaseException:
             self._lock.release()
             raise
-        self._venue.touch(self)
+        self.venue.touch(self)
         return game
 
     async def __aexit__(self, *_: object) -> None:
         self._lock.release()
 
     async def _load(self) -> Game:
-        venue, replay = self._venue, await self.replay()
+        venue, replay = self.venue, await self.replay()
         try:
             game = await asyncio.to_thread(Game.resume, replay, venue.extensions)
         except ValueError as error:
@@ -74,23 +73,34 @@ class Table:
         async with self as game:
             return game.match.view(side)
 
+    async def preview(self, side: str, job: Callable[..., T], *args: Any) -> T:
+        """A function of a side's view, away from the event loop, and one at a time for a side."""
+        async with self._previews[side]:
+            view, seconds = await self.view(side), self.venue.limits.preview_seconds
+            if not self.terms.uploaded:
+                return await asyncio.to_thread(job, view, *args)
+            try:
+                return await self.venue.pool("previews").run(seconds, job, view, *args)
+            except TimeoutError:
+                raise Refusal("too_costly") from None
+
     async def replay(self) -> bytes:
         """The stored replay, so far."""
-        replay = await self._venue.store.replay(self.number)
+        replay = await self.venue.store.replay(self.number)
         if not replay:
             raise Refusal("unknown_match")
         return replay
 
     async def order(self, side: str, request: Orders) -> bytes:
         """Carry out a side's request, or repeat the answer if it has been. Gives JSON."""
-        if len(request.orders) > (most := self._venue.limits.orders):
+        if len(request.orders) > (most := self.venue.limits.orders):
             raise Refusal("too_many_orders", f"a request has at most {most} orders")
         fingerprint = request.fingerprint()
         async with self as game:
             if request.seq > game.seqs[side]:
                 raise Refusal("seq_ahead")
             if request.seq < game.seqs[side]:
-                first, answer = await self._venue.store.receipt(self.number, side, request.seq)
+                first, answer = await self.venue.store.receipt(self.number, side, request.seq)
                 if first != fingerprint:
                     raise Refusal("seq_used")
                 return answer
@@ -102,7 +112,7 @@ class Table:
         """Put a side out, or repeat the answer if it has resigned. Gives JSON."""
         async with self as game:
             if seq := game.seqs[side]:
-                last, answer = await self._venue.store.receipt(self.number, side, seq - 1)
+                last, answer = await self.venue.store.receipt(self.number, side, seq - 1)
                 if last == _RESIGNATION:
                     return answer
             return await self._accept(
@@ -127,7 +137,7 @@ class Table:
         try:
             outcome = work() if self._quick else await asyncio.to_thread(work)
             receipt: Any = (*request, outcome) if request else ()
-            await self._venue.store.append(Entry(self.number, game.take(), *receipt))
+            await self.venue.store.append(Entry(self.number, game.take(), *receipt))
         except BaseException as error:
             refused = isinstance(error, IllegalOrder) and not isinstance(error, Refusal)
             if game.unsaved or not refused:
@@ -142,14 +152,14 @@ class Table:
         """Remove the match from the store, even if it cannot be resumed."""
         async with self._lock:
             self.unload()
-            await self._venue.store.delete(self.number)
+            await self.venue.store.delete(self.number)
             self._turn_passed(None)
             self._wake_listeners()
 
     @contextmanager
     def listening(self, side: str) -> Iterator[asyncio.Event]:
         """A flag that is set whenever the match changes, which the side may not have seen."""
-        if list(self._listeners.values()).count(side) >= self._venue.limits.listeners:
+        if list(self._listeners.values()).count(side) >= self.venue.limits.listeners:
             raise Refusal("too_many_listeners")
         changed = asyncio.Event()
         self._listeners[changed] = side
@@ -164,58 +174,20 @@ class Table:
 
     def _turn_passed(self, active: str | None) -> None:
         # The lock is held, so the attendant is not in the middle of a commit unless this is it.
-        if self._attendant is not None and self._attendant is not asyncio.current_task():
-            self._attendant.cancel()
-        self.active, self.deadline, self._attendant = active, None, None
+        if self.attendant is not None and self.attendant is not asyncio.current_task():
+            self.attendant.cancel()
+        self.active, self.deadline, self.attendant = active, None, None
         if active is None:
-            self._venue.open.discard(self.id)
+            self.venue.open.discard(self.id)
         self.attend()
 
     def attend(self) -> None:
         """Have the bot whose turn it is play, or else start the turn clock, if there is one."""
         side, seconds = self.active, self.terms.turn_seconds
-        if side is None or (self._attendant is not None and not self._attendant.done()):
+        if side is None or (self.attendant is not None and not self.attendant.done()):
             return
-        if side in self.terms.bots:
-            self._attendant = self._venue.spawn(self._persist(self._play_bot, side))
-        elif seconds is not None:
+        if side not in self.terms.bots:
+            if seconds is None:
+                return
             self.deadline = self.deadline or monotonic() + seconds
-            self._attendant = self._venue.spawn(self._persist(self._run_clock, side))
-
-    async def _persist(self, duty: Callable[[str], Awaitable[None]], side: str) -> None:
-        pause, longest = RETRY_SECONDS
-        while self._on_duty():
-            try:
-                await duty(side)
-            except Exception:
-                log.exception("match %s is held up; trying again in %s s", self.id, pause)
-                await asyncio.sleep(pause)
-                pause = min(2 * pause, longest)
-
-    def _on_duty(self) -> bool:
-        return self._attendant is asyncio.current_task()
-
-    async def _play_bot(self, side: str) -> None:
-        bot = self.terms.bots[side]
-        async with self as game:
-            if not self._on_duty():
-                return
-            match, digest = game.match, game.match.digest()
-            task = Task(BUILTIN[bot], game.bot_seed(side), match.snapshot(), match.extensions)
-        turn = await self._venue.pool(bot).turn(task)
-        async with self as now:
-            # If the referee has stepped in, or another side has resigned, it thinks again.
-            if self._on_duty() and now.match.digest() == digest:
-                if turn.failure is not None:
-                    log.error("the bot %s failed in match %s:\n%s", bot, self.id, turn.failure)
-                await self.commit(now, lambda: now.play_bot(side, turn))
-
-    async def _run_clock(self, side: str) -> None:
-        await asyncio.sleep((self.deadline or 0) - monotonic())
-        async with self as game:
-            if not self._on_duty():
-                return
-            if self.terms.on_timeout == "forfeit":
-                await self.commit(game, lambda: game.concede(side, Forfeit(side, "out of time")))
-            else:
-                await self.commit(game, lambda: game.play(side, [], end_turn=True))
+        self.attendant = self.venue.spawn(attend(self, side))

@@ -7,8 +7,8 @@ from time import monotonic
 from typing import Any, Protocol
 
 from defilade.ecs.extension import Extension
-from defilade.server.bots import Pool
 from defilade.server.limits import Limits
+from defilade.server.pool import Pool
 from defilade.server.store import Store
 
 
@@ -20,7 +20,7 @@ class Resident(Protocol):
 
 
 class Venue:
-    """The store, the bots' processes, the background tasks, and which matches are in memory."""
+    """The store, the worker processes, the background tasks, and which matches are in memory."""
 
     def __init__(self, store: Store, limits: Limits, extensions: tuple[Extension, ...]) -> None:
         self.store, self.limits, self.extensions = store, limits, extensions
@@ -29,11 +29,11 @@ class Venue:
         self._pools: dict[str, Pool] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def pool(self, bot: str) -> Pool:
-        """Where a kind of bot thinks."""
-        if bot not in self._pools:
-            self._pools[bot] = Pool(self.limits)
-        return self._pools[bot]
+    def pool(self, kind: str) -> Pool:
+        """The processes for one kind of job."""
+        if kind not in self._pools:
+            self._pools[kind] = Pool(self.limits.workers)
+        return self._pools[kind]
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something in the background until the server closes."""

@@ -2,8 +2,11 @@
 
 import asyncio
 import json
+from importlib import import_module
 
 import pytest
+
+from defilade.server import jobs
 
 pytestmark = pytest.mark.anyio
 
@@ -111,3 +114,17 @@ async def test_the_limits_on_an_upload(site, field, code):
     await site.start(**sizes)
     assert (await site.create(scenario=data)).status_code == 200
     assert (await site.client.get("/")).json()["limits"].items() >= sizes.items()
+
+
+async def test_a_costly_preview_is_cut_short_and_holds_up_no_order(
+    site, code, monkeypatch, tmp_path
+):
+    (tmp_path / "dawdling.py").write_text("import time\ndef job(*_): time.sleep(10)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(jobs, "legal_orders", import_module("dawdling").job)
+    await site.start(preview_seconds=0.5)
+    red, *_ = await site.match()
+    costly = asyncio.create_task(red.send("GET", "/legal"))
+    await asyncio.sleep(0.02)
+    assert (await red.order(0, end_turn=True)).status_code == 200 and not costly.done()
+    assert code(await costly) == (422, "too_costly")

@@ -63,7 +63,7 @@ def own_turn(view):
 
 
 async def test_a_slow_bot_holds_up_nobody_and_survives_its_process(site, thinking, tmp_path):
-    await site.start(bot_processes=1)
+    await site.start(workers=1)
     waiting, _ = await site.match(bots={"red": "slow"})
     assert list(site.made["tokens"]) == ["blue"]
     pid = await thinking()

@@ -1,7 +1,6 @@
 """Restarts, failures, and matches leaving memory. As a program, it makes the stored sample anew."""
 
 import asyncio
-import gc
 import gzip
 import json
 import sqlite3
@@ -166,7 +165,6 @@ async def test_an_idle_match_leaves_memory_and_comes_back(site, limit):
     await asyncio.sleep(0.01)
     await site.match()
     await asyncio.sleep(0.15)
-    gc.collect()
     assert held() is None
     assert await red.get("/view") == before
     assert (await blue.get())["seconds_left"] < 599.9
