@@ -146,11 +146,25 @@ const ART = new Map(Object.entries({
 function lookalike(kind) {
   if (kind.blocks_sight) return kind.soft ? "thicket" : "wall";
   if (kind.barrier) return kind.hard ? "low_wall" : "hedge";
-  if (!kind.passable) return kind.hard || kind.cover ? (kind.size > 1 ? "boulder" : "crate") : "deep_water";
+  if (!kind.passable) return kind.hard || kind.cover ? (kind.hardness > 5 ? "boulder" : "crate") : "deep_water";
   if (kind.screens) return kind.hard ? "ruin" : kind.soft ? "woods" : "smoke";
   if (kind.hard) return "rubble";
   if (kind.soft || kind.cover || kind.concealment) return kind.size > 2 ? "trees" : "shrubs";
   return kind.cost > 1 ? "bog" : "open";
 }
 
-const artOf = (kind) => ART.get(kind.name) ?? ART.get(lookalike(kind));
+/** A borrowed look is lettered with the kind's initial, to tell it from the one that lent it. */
+function lettered(art, name) {
+  const draw = (pen, cell) => {
+    art.draw?.(pen, cell);
+    paint(pen, disc(24, 24, 19), "#fffaf0d9", INK, 2);
+    Object.assign(pen, { font: "bold 28px sans-serif", fillStyle: INK, textAlign: "center" });
+    pen.fillText([...name][0].toUpperCase(), 24, 34);
+  };
+  return { ...art, draw };
+}
+
+function artOf(kind) {
+  if (!ART.has(kind.name)) ART.set(kind.name, lettered(ART.get(lookalike(kind)), kind.name));
+  return ART.get(kind.name);
+}

@@ -46,7 +46,7 @@ function cellDetails(track, cell) {
   };
 }
 
-function attackDetails(event, liveryOf) {
+function attackDetails(track, event, liveryOf) {
   const die = (value, label, kind = "") => value != null && html("div", { class: `die ${kind}` }, html("b", {}, String(value)), label);
   const modifiers = Object.entries(event.modifiers ?? {}).map(([name, value]) => `${spaced(name)} ${signed(value)}`);
   // After its first line an explanation is a table, with labels ten letters wide.
@@ -62,6 +62,9 @@ function attackDetails(event, liveryOf) {
         die(event.outcome, "outcome", "outcome")),
       html("p", { class: "summary" }, event.text),
       html("dl", { id: "why" }, rows.map(([label, text], n) => [label !== rows[n - 1]?.[0] && html("dt", {}, label), html("dd", {}, text)])),
+      track.side === null && !event.why && html("p", { class: "dim" },
+        "This page has too many attacks to explain them all. For this one, run ",
+        html("code", {}, `defilade explain FILE --step ${event.step}`)),
     ],
   };
 }
@@ -81,7 +84,7 @@ function help() {
 function drawInspector(viewer) {
   const { track, chosen, liveryOf } = viewer;
   const shown =
-    (chosen.attack && attackDetails(chosen.attack, liveryOf)) ||
+    (chosen.attack && attackDetails(track, chosen.attack, liveryOf)) ||
     (chosen.unit && unitDetails(track, chosen.unit, liveryOf)) ||
     (chosen.cell && cellDetails(track, chosen.cell));
   const close = html("button", { "aria-label": "Close", "data-key": "close", click: () => viewer.choose({}) }, "×");

@@ -1,6 +1,6 @@
 // What surrounds the board: the status line, the forces, the turn's story and the key.
 
-const MAX_ROSTER = 200;
+const MAX_ROSTER = 40;
 
 function drawStatus({ track, battle }) {
   const { Clock, Result } = track.of("@match");

@@ -5,16 +5,20 @@ from typing import Any
 
 import msgspec
 
+from defilade.components.events import Attacked
 from defilade.ecs.codec import State
+from defilade.match import Match, View, to_plain
 from defilade.replays.baseline import Fields, differing, put
 from defilade.replays.explanation import explain_step
-from defilade.replays.fog import _known
 from defilade.replays.frames import Frame
 from defilade.replays.layout import INTEL
 from defilade.replays.narration import narrate
 from defilade.replays.replay import Replay
 
 Write = tuple[str, str, Fields | None]
+
+# Explaining an attack rebuilds the match, so it costs the number of units. A page spends this much.
+EXPLAINING = 100_000
 
 _ENDS = ("unit", "target", "at", "body")
 # The page draws these fields of these events. Of any other it needs only the words.
@@ -90,12 +94,21 @@ def _as_components(intel: Fields) -> State:
     return state
 
 
+def _knowledge(view: View) -> State:
+    intel = to_plain({listing: getattr(view, listing) for listing in _INTEL})
+    return view.imagine().state() | _as_components(intel)
+
+
 def _between(before: State, after: State) -> list[Write]:
     return [(entity, name, new) for entity, name, _, new in differing(before, after)]
 
 
 def _recorded(frame: Frame) -> list[Write]:
     return [(change.entity, change.component, change.new) for change in frame.changes]
+
+
+def _cost_of_explaining(frame: Frame, before: Match) -> int:
+    return len(before.units) * sum(isinstance(event, Attacked) for event in frame.events)
 
 
 def _fogged(replay: Replay) -> list[Track]:
@@ -110,15 +123,16 @@ def _whole(replay: Replay) -> list[Track]:
     """The referee's track, then the sides'. Those are made from views, as fogged replays are."""
     referee, sides = Track(None), {side: Track(side) for side in replay.scenario.sides}
     known: dict[str, State] = {side: {} for side in sides}
-    before = None
+    before, budget = None, EXPLAINING
     for frame, match in replay.glances():
         if frame is None or before is None:
             referee.add(_between({}, replay.state(0)))
         else:
-            explained = {each.event: each.lines for each in explain_step(frame, before)}
-            referee.add(_recorded(frame), frame.events, explained)
+            budget -= _cost_of_explaining(frame, before)
+            explained = explain_step(frame, before) if budget >= 0 else []
+            referee.add(_recorded(frame), frame.events, {it.event: it.lines for it in explained})
         for side, track in sides.items():
-            knew, known[side] = known[side], _known(match.view(side))
+            knew, known[side] = known[side], _knowledge(match.view(side))
             track.add(_between(knew, known[side]), frame.told[side] if frame else ())
         before = match
     return [referee, *sides.values()]

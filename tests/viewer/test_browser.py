@@ -6,7 +6,17 @@ from itertools import count
 import pytest
 from arrange import arranged
 
-from defilade import Attack, Match, build_scenario, replays
+from defilade import (
+    Attack,
+    Component,
+    Event,
+    Extension,
+    Match,
+    Move,
+    System,
+    build_scenario,
+    replays,
+)
 from defilade.replays.explanation import explain
 from defilade.replays.viewer import page
 
@@ -141,6 +151,38 @@ def test_clicking_a_line_of_fire_gives_its_explanation(show, skirmish):
     assert all(text and line.endswith(text) for text, line in zip(shown, lines, strict=True))
     expect(tab.locator("#why dt").first).to_have_text("line")
     expect(tab.locator(".die").first).to_have_text("17d20, needs 10")
+
+
+def test_attacks_past_the_limit_name_the_command_that_explains_them(show, skirmish, monkeypatch):
+    monkeypatch.setattr("defilade.replays.viewer.tracks.EXPLAINING", 7)  # 2 attacks, 4 units
+    tab = show(skirmish, "#step=3&attack=3.0")
+    expect(tab.locator("#inspector code")).to_have_text("defilade explain FILE --step 3")
+    expect(tab.locator(".die").first).to_have_text("17d20, needs 10")
+    monkeypatch.setattr("defilade.replays.viewer.tracks.EXPLAINING", 8)
+    expect(show(skirmish, "#step=3&attack=3.0").locator("#why")).to_contain_text("odds")
+
+
+def test_house_rules_are_shown_without_their_code(show, recorded):
+    class Morale(Component, frozen=True):
+        nerve: int
+
+    class Rallied(Event, frozen=True):
+        unit: str
+        path: int  # a name that built-in events use for something else
+
+    class Rally(System):
+        name, after = "rally", "movement"
+
+        def run(self, world):
+            world.set("a", Morale(7))
+            world.emit(Rallied("a", 3))
+
+    house = Extension("morale", 1, components=[Morale], events=[Rallied], systems=[Rally])
+    match = arranged("a..A", extensions=[house])
+    tab = show(recorded(match, lambda match: match.act([Move("a", (1, 0))])), "#step=1&unit=a")
+    expect(tab.locator('[data-component="Morale"]')).to_have_text("nerve 7")
+    expect(tab.locator("#log")).to_contain_text("rallied")
+    expect(tab.locator("#notice")).to_contain_text("morale")
 
 
 def test_clicking_a_unit_or_a_wall_gives_its_components_at_each_step(show, skirmish):
