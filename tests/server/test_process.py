@@ -45,22 +45,24 @@ def client_of(process):
     return httpx.Client(base_url=process.url, trust_env=False, timeout=20)
 
 
+def play(client, match, headers, requests, turns):
+    """Play some turns, noting each request and its answer. Gives the last status."""
+    for _ in range(turns):
+        status = client.get(match, headers=headers["red"]).json()
+        if status["result"]:
+            break
+        side = status["active_side"]
+        legal = client.get(f"{match}/legal", headers=headers[side]).json()
+        attacks = {each["unit"]: each for each in legal if each["type"] == "attack"}
+        seq = client.get(f"{match}/view", headers=headers[side]).json()["seq"]
+        body = {"seq": seq, "orders": [*attacks.values()] or legal[:1], "end_turn": True}
+        answer = client.post(f"{match}/orders", json=body, headers=headers[side])
+        requests.append((side, body, answer.raise_for_status().json()))
+    return status
+
+
 def test_a_whole_match_with_a_kill_in_the_middle(process):
     requests, heard = [], []
-
-    def play(client, turns):
-        for _ in range(turns):
-            status = client.get(match, headers=headers["red"]).json()
-            if status["result"]:
-                break
-            side = status["active_side"]
-            legal = client.get(f"{match}/legal", headers=headers[side]).json()
-            attacks = {each["unit"]: each for each in legal if each["type"] == "attack"}
-            seq = client.get(f"{match}/view", headers=headers[side]).json()["seq"]
-            body = {"seq": seq, "orders": [*attacks.values()] or legal[:1], "end_turn": True}
-            answer = client.post(f"{match}/orders", json=body, headers=headers[side])
-            requests.append((side, body, answer.raise_for_status().json()))
-        return status
 
     def views(client):
         return [client.get(f"{match}/view", headers=each).content for each in headers.values()]
@@ -69,7 +71,7 @@ def test_a_whole_match_with_a_kill_in_the_middle(process):
         match, headers = begin(client)
         options = {"additional_headers": headers["blue"], "max_queue": None}
         with listen(process, match, **options) as stream:
-            play(client, 3)
+            play(client, match, headers, requests, 3)
             heard += [json.loads(stream.recv(10)) for _ in range(3)]
             before = views(client)
             process.kill()
@@ -78,7 +80,7 @@ def test_a_whole_match_with_a_kill_in_the_middle(process):
         side, body, answer = requests[-1]
         assert client.post(f"{match}/orders", json=body, headers=headers[side]).json() == answer
         with listen(process, match, heard[-1]["cursor"], **options) as stream:
-            status = play(client, 1000)
+            status = play(client, match, headers, requests, 1000)
             heard += map(json.loads, stream)
             assert stream.close_code == 1000
         replay = client.get(f"{match}/replay", headers=headers["red"]).content
