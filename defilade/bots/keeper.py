@@ -1,0 +1,116 @@
+"""The process that starts bots and clears up after them, even if the referee is killed.
+
+For each bot it forks a minder, which holds one end of a socket, the leash. When the other end
+closes or the bot exits, the minder ends all of the bot's processes and sends its exit status.
+A Python class is run in a further fork, which is fresh and holds no match, yet has the engine
+imported already.
+"""
+
+import ctypes
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from defilade.bots import host
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def main() -> None:
+    """Serve requests, each a leash and a bot's three streams, until standard input closes."""
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # minders need no waiting for
+    requests = socket.socket(fileno=0)
+    while files := socket.recv_fds(requests, 1, 4)[1]:
+        _fork(partial(_mind, files[0], files[1:]))
+        for file in files:
+            os.close(file)
+
+
+def _fork(work: Callable[[], None]) -> int:
+    if pid := os.fork():
+        return pid
+    try:
+        work()
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)
+
+
+def _mind(leash_file: int, streams: Sequence[int]) -> None:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if sys.platform == "linux":  # orphans come here, so leaving the process group is no escape
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    leash = socket.socket(fileno=leash_file)
+    with leash.makefile("rb") as lines:
+        request = json.loads(lines.readline())
+    try:
+        pid, wait = _start(request, leash, streams)
+    except (OSError, ValueError) as error:
+        leash.sendall(f"{getattr(error, 'strerror', None) or error}\n".encode())
+        return
+    for stream in streams:
+        os.close(stream)
+    threading.Thread(target=_watch, args=(leash, pid), daemon=True).start()
+    with suppress(OSError):
+        leash.sendall(b"\n")
+    status = wait()
+    _kill(-pid)
+    _clear_orphans()
+    with suppress(OSError):
+        leash.sendall(str(status).encode())
+
+
+def _start(
+    request: dict[str, Any], leash: socket.socket, streams: Sequence[int]
+) -> tuple[int, Callable[[], int]]:
+    """The bot's process, which leads a group of its own, and how to wait for its exit status."""
+    os.chdir(request["folder"])
+    os.environ.clear()
+    os.environ.update(request["environment"])
+    if isinstance(request["run"], list):
+        stdin, stdout, stderr = streams
+        process = subprocess.Popen(
+            request["run"], stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+        )
+        return process.pid, process.wait
+
+    def run_class() -> None:
+        os.setsid()
+        leash.close()
+        sys.path[:] = [*request["path"], request["folder"]]
+        host.serve(request["run"], streams)
+
+    pid = _fork(run_class)
+    return pid, lambda: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _watch(leash: socket.socket, pid: int) -> None:
+    with suppress(OSError):
+        leash.recv(1)
+    _kill(pid)
+
+
+def _kill(pid: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.kill(pid, signal.SIGKILL)
+
+
+def _clear_orphans() -> None:
+    children = Path(f"/proc/self/task/{os.getpid()}/children")
+    with suppress(OSError):  # only Linux keeps this list
+        while orphans := [int(pid) for pid in children.read_text().split()]:
+            for orphan in orphans:
+                _kill(orphan)
+                os.waitpid(orphan, 0)

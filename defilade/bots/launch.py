@@ -1,0 +1,84 @@
+"""Starting processes: Defilade's own, and by way of the keeper, a bot's."""
+
+import atexit
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from defilade.bots.faults import BotError
+
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from {} import main; main()"
+
+
+def python_running(module: str) -> list[str]:
+    """The command that runs a module's `main`, with imports found as they are here."""
+    return [sys.executable, "-c", _BOOT.format(module), *map(str, sys.path)]
+
+
+class _Keeper:
+    """This process's line to its keeper, which is started when it is first needed."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._running: tuple[socket.socket, subprocess.Popen[bytes]] | None = None
+
+    def hand(self, files: Sequence[int]) -> None:
+        with self._lock:
+            if self._running is not None:
+                with suppress(OSError):
+                    socket.send_fds(self._running[0], [b"."], files)
+                    return
+                self.close()
+            ours, theirs = socket.socketpair()
+            with theirs:
+                process = subprocess.Popen(
+                    python_running("defilade.bots.keeper"),
+                    stdin=theirs.fileno(),
+                    stdout=subprocess.DEVNULL,
+                    # Or a bot that loops over a set would play differently on each worker.
+                    env={"PYTHONHASHSEED": "0", **os.environ},
+                    start_new_session=True,  # it must outlive a signal to our whole group
+                )
+            self._running = ours, process
+            socket.send_fds(ours, [b"."], files)
+
+    def close(self) -> None:
+        if self._running is not None:
+            (line, process), self._running = self._running, None
+            line.close()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+
+
+_KEEPER = _Keeper()
+atexit.register(_KEEPER.close)
+
+
+def launch(run: list[str] | str, folder: str, streams: Sequence[int]) -> socket.socket:
+    """Start a command, or a `module:Class`, on three streams. Gives its leash.
+
+    Closing the leash ends the bot and all that it started. Its exit status arrives on the leash.
+    """
+    if os.name != "posix":
+        raise BotError("bots in processes of their own need Linux, macOS or WSL")
+    request = {
+        "run": run,
+        "folder": folder,
+        "environment": dict(os.environ),
+        "path": [os.path.abspath(entry) for entry in sys.path],
+    }
+    leash, theirs = socket.socketpair()
+    with theirs:
+        _KEEPER.hand([theirs.fileno(), *streams])
+    leash.sendall(json.dumps(request).encode() + b"\n")
+    # The answer is an empty line, or the reason why not.
+    if (answer := leash.recv(1)) != b"\n":
+        with leash:
+            why = (answer + leash.recv(1000)).decode(errors="replace").strip()
+        raise BotError(f"cannot start {run!r}: {why or 'the process that starts bots has died'}")
+    return leash
