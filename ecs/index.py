@@ -10,7 +10,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from defilade import components as c
-from defilade.board import Cell, Troops
+from defilade.board import Cell
+from defilade.board.troops import Troops
 from defilade.components.base import cell_of, side_entity
 from defilade.ecs.knowledge import Knowledge, Sighting
 from defilade.rules.battlefield import Battlefield
@@ -18,6 +19,8 @@ from defilade.rules.picture import Picture, Tally
 from defilade.rules.terrain import Obstacle
 from defilade.rules.unit import Unit
 from defilade.rules.weapon import ShieldGear
+
+Kind = type[c.Component]  # by this name, since Cython would take `type` to mean no subclass of it
 
 _NO_CLOCK = c.Clock((), "")
 _TABLES = ("declared", "ammo", "blinded", "guards", "sensed", "dying", "broken", "standings")
@@ -33,13 +36,9 @@ def _put(table: dict[Any, Any], key: Any, value: Any) -> None:
 class Index:
     """The true Picture, and the tables that each side's Knowledge is drawn from."""
 
-    __slots__ = (*_TABLES, "clock", "last_seen", "result", "scenery", "shared", "truth")
-
     def __init__(self, field: Battlefield, modifiers: Sequence[Any]) -> None:
-        troops = Troops(field.board.grid)
-        self.truth = Picture(
-            field, field.rules, field.board, troops, {}, {}, {}, {}, {}, {}, {}, tuple(modifiers)
-        )
+        self.truth = Picture(field, Troops(field.board.grid), {})
+        self.truth.modifiers = tuple(modifiers)
         self.clock = _NO_CLOCK
         self.result: c.Result | None = None
         self.standings: dict[str, c.Standing] = {}
@@ -56,16 +55,10 @@ class Index:
 
     def copy(self) -> "Index":
         """An index for a fork."""
-        other, truth = Index.__new__(Index), self.truth
-        other.truth = replace(
-            truth,
-            troops=truth.troops.copy(),
-            units=truth.units.copy(),
-            marks=truth.marks.copy(),
-            tallies=truth.tallies.copy(),
-            spent=truth.spent.copy(),
-            house=truth.house.copy(),
-        )
+        other: Index = Index.__new__(Index)
+        other.truth = Picture(self.truth.field, self.truth.troops.copy(), self.truth.units.copy())
+        other.truth.take_scenery(self.truth)
+        other.truth.take_turn(self.truth)
         for table in _TABLES:
             setattr(other, table, getattr(self, table).copy())
         other.last_seen = {side: seen.copy() for side, seen in self.last_seen.items()}
@@ -75,39 +68,29 @@ class Index:
 
     def known_to(self, side: str) -> Knowledge:
         """What a side knows now."""
-        truth, field, clock = self.truth, self.truth.field, self.clock
-        troops = truth.troops.known_to(field.sides.index(side))
+        truth, clock = self.truth, self.clock
+        troops = truth.troops.known_to(truth.field.sides.index(side))
         units = troops.select(truth.units)
         for guard, ward in self.guards.items():
             if guard in units and ward not in units:
                 units[guard] = replace(units[guard], guarding=None)
-        active = clock.active == side
-        self.shared = True
-        return Knowledge(
-            field,
-            truth.rules,
-            truth.board,
-            troops,
-            units,
-            truth.struck,
-            truth.worn,
-            truth.marks.copy() if active else {},
-            troops.select(truth.tallies) if active and truth.tallies else {},
-            truth.spent.copy() if active else {},
-            self.house_known_to(side) if truth.house else {},
-            truth.modifiers,
-            side,
-            clock if active else replace(clock, steps=0),
-            self.result,
-            self.standings[side].points,
-            {name: each.conceded for name, each in self.standings.items() if each.conceded},
-            {unit: shots for unit, shots in self.ammo.items() if truth.units[unit].side == side},
-            {unit: each.rounds for unit, each in self.blinded.items() if unit in units},
-            tuple([unit for unit in self.declared if truth.units[unit].side == side]),
-            self._contacts(side) if self.sensed else {},
-            self.last_seen[side].copy(),
-            self.scenery,
-        )
+        known = Knowledge(truth.field, troops, units)
+        known.take_scenery(truth)
+        known.scenery, self.shared = self.scenery, True
+        if clock.active == side:
+            known.marks, known.spent = truth.marks.copy(), truth.spent.copy()
+            known.tallies = troops.select(truth.tallies)
+        if truth.house:
+            known.house = self.house_known_to(side)
+        known.side, known.result, known.points = side, self.result, self.standings[side].points
+        known.clock = clock if clock.active == side else replace(clock, steps=0)
+        known.conceded = {name: it.conceded for name, it in self.standings.items() if it.conceded}
+        known.ammo = {unit: it for unit, it in self.ammo.items() if truth.units[unit].side == side}
+        known.blinded = {unit: it.rounds for unit, it in self.blinded.items() if unit in units}
+        known.declared = [unit for unit in self.declared if truth.units[unit].side == side]
+        known.contacts = self._contacts(side) if self.sensed else {}
+        known.last_seen = self.last_seen[side].copy()
+        return known
 
     def _contacts(self, side: str) -> dict[str, tuple[str, ...]]:
         units = self.truth.units
@@ -131,7 +114,7 @@ class Index:
                 known[entity] = visible
         return known
 
-    def on_house(self, entity: str, kind: type, component: c.Component | None) -> None:
+    def on_house(self, entity: str, kind: Kind, component: c.Component | None) -> None:
         """Follow a write of a house rule's component."""
         held = dict(self.truth.house.get(entity, {}))
         _put(held, kind, component)
@@ -215,7 +198,7 @@ class Index:
     def _on_standing(self, entity: str, standing: c.Standing) -> None:
         self.standings[entity.removeprefix(side_entity(""))] = standing
 
-    def _note_scenery(self, entity: str, kind: type, component: c.Component | None) -> Cell:
+    def _note_scenery(self, entity: str, kind: Kind, component: c.Component | None) -> Cell:
         truth = self.truth
         if self.shared:
             self.scenery, truth.struck, truth.worn = (

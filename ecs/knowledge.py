@@ -3,8 +3,10 @@
 from msgspec import Struct
 
 from defilade.board import Cell
+from defilade.board.troops import Troops
 from defilade.components import Clock, Component, Result
 from defilade.rules.picture import Picture
+from defilade.rules.unit import Unit
 
 
 class Sighting(Struct, frozen=True, gc=False):
@@ -26,7 +28,15 @@ class Knowledge(Picture):
     conceded: dict[str, str]
     ammo: dict[str, dict[str, int]]
     blinded: dict[str, int | None]  # the turns of blindness left
-    declared: tuple[str, ...]  # the units whose facing was declared
+    declared: list[str]  # the units whose facing was declared
     contacts: dict[str, tuple[str, ...]]
     last_seen: dict[str, Sighting]
     scenery: dict[tuple[str, type], Component]
+
+    def supposing(self, troops: Troops, units: dict[str, Unit]) -> "Knowledge":
+        """The same knowledge with the units placed otherwise, for a preview."""
+        other = Knowledge(self.field, troops, units)
+        other.take_scenery(self)
+        other.take_turn(self)
+        other.side, other.ammo, other.contacts = self.side, self.ammo, self.contacts
+        return other

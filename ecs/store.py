@@ -1,3 +1,4 @@
+# cython: annotation_typing=False
 """Components in a private esper world, with a journal of every write."""
 
 from collections.abc import Mapping, Sequence

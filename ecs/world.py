@@ -1,3 +1,4 @@
+# cython: annotation_typing=False
 """The world that systems are handed: components, dice and events, one whole step at a time."""
 
 from collections.abc import Iterable
@@ -40,9 +41,9 @@ class World(Store):
         self._rolled: dict[str, Rolls] = {}
         self._script: Script | None = None
 
-    def fork(self) -> "World":
+    def fork(self, dice: KeyedDice) -> "World":
         """A world that shares this one's components until either writes."""
-        other = World(self._schedule, self._codec, self.index.copy(), self.dice)
+        other = World(self._schedule, self._codec, self.index.copy(), dice)
         self._copy_to(other)
         return other
 

@@ -28,15 +28,15 @@ def modifiers_known_to(world: World, shot: Shot, side: str) -> dict[str, int]:
 def report_attack(world: World, shot: Shot, event: Attacked, ordered: object) -> None:
     """Tell each side its share of an attack on `ordered`, a unit's id or a cell."""
     truth = world.truth
-    audience = truth.troops.audience
-    sides = audience(shot.attacker.id)
+    troops = truth.troops
+    sides = troops.audience(shot.attacker.id)
     plain = (
         not truth.modifiers
         and shot.ward is None
-        and (audience(shot.target.id) == sides if shot.target else shot.at_cell)
+        and (troops.audience(shot.target.id) == sides if shot.target else shot.at_cell)
     )
     if plain and all(
-        band.unit is None or audience(band.unit) & sides == sides for band in shot.bands
+        band.unit is None or troops.audience(band.unit) & sides == sides for band in shot.bands
     ):
         world.emit(event, sides)
     else:

@@ -16,3 +16,4 @@ cdef class Board:
     cpdef bint passable(self, tuple cell)
     cpdef int concealment_along(self, tuple path) except -1
     cpdef list features(self, tuple centre, int radius)
+    cpdef bint has_object(self, tuple cell)

@@ -52,6 +52,10 @@ class Board:
         """Whether a unit may stand in the cell."""
         return self.costs[self.kinds[self.grid.index(cell)]] > 0
 
+    def has_object(self, cell: Cell) -> bool:
+        """Whether there is an object in the cell."""
+        return self.shelters[self.kinds[self.grid.index(cell)]] > 0
+
     def concealment_along(self, path: tuple[Cell, ...]) -> int:
         """The sum of the concealment of some cells."""
         total = 0

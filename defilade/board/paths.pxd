@@ -20,7 +20,8 @@ cdef class Search:
     cdef inline int price(self, int x, int y, int nx, int ny) noexcept
     cdef inline void push(self, int node, int bucket) noexcept
     cdef inline void unlink(self, int node, int bucket) noexcept
-    cdef inline void relax(self, int node, int spent, int x, int y, int nx, int ny) noexcept
+    cdef inline void offer(self, int node, int spent, int x, int y, int dx, int dy) noexcept
+    cdef inline void relax(self, int node, int other, int spent, int x, int y, int nx, int ny) noexcept
     cdef inline void expand(self, int node) noexcept
     @cython.locals(node=int, bucket=int)
     cdef void flood(self) noexcept

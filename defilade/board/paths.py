@@ -115,12 +115,16 @@ class Search:
         self.work[self.backlinks + following] = previous
         self.waiting -= 1
 
-    def relax(self, node: int, spent: int, x: int, y: int, nx: int, ny: int) -> None:
-        """Try the step from a node to the cell (nx, ny)."""
-        other = self.node(nx, ny)
+    def offer(self, node: int, spent: int, x: int, y: int, dx: int, dy: int) -> None:
+        """Try a step, unless it leads to a node that it cannot reach more cheaply, as most do."""
+        other = self.node(x + dx, y + dy)
+        least = self.board.diagonal if dx and dy and not self.hexes else self.board.straight
+        if other and spent + least <= self.budget and not 0 < self.work[other] <= spent + least + 1:
+            self.relax(node, other, spent, x, y, x + dx, y + dy)
+
+    def relax(self, node: int, other: int, spent: int, x: int, y: int, nx: int, ny: int) -> None:
+        """Try the step from one node to another, which is the cell (nx, ny)."""
         known = self.work[other]
-        if other == 0 or 0 < known <= spent + self.board.straight + 1:
-            return
         mark = self.work[self.marks + other]
         price = 0 if mark & 2 or (mark & 4 and spent == 0) else self.price(x, y, nx, ny)
         cost, rest = spent + price, self.estimate(nx, ny)
@@ -139,16 +143,16 @@ class Search:
         spent = self.work[node] - 1
         if spent + self.board.straight > self.budget:
             return
-        self.relax(node, spent, x, y, x + 1, y)
-        self.relax(node, spent, x, y, x - 1, y)
-        self.relax(node, spent, x, y, x, y + 1)
-        self.relax(node, spent, x, y, x, y - 1)
+        self.offer(node, spent, x, y, 1, 0)
+        self.offer(node, spent, x, y, -1, 0)
+        self.offer(node, spent, x, y, 0, 1)
+        self.offer(node, spent, x, y, 0, -1)
         if not self.hexes or y & 1:
-            self.relax(node, spent, x, y, x + 1, y + 1)
-            self.relax(node, spent, x, y, x + 1, y - 1)
+            self.offer(node, spent, x, y, 1, 1)
+            self.offer(node, spent, x, y, 1, -1)
         if not self.hexes or not y & 1:
-            self.relax(node, spent, x, y, x - 1, y + 1)
-            self.relax(node, spent, x, y, x - 1, y - 1)
+            self.offer(node, spent, x, y, -1, 1)
+            self.offer(node, spent, x, y, -1, -1)
 
     def flood(self) -> None:
         """Settle nodes, cheapest first, until the goal or the budget is reached."""

@@ -1,3 +1,4 @@
+# cython: annotation_typing=False
 """A match: orders go in at one door, and events come out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,8 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import asdict
 
-from defilade.components import Clock, Component, Result, Standing
-from defilade.components.base import MATCH, side_entity
+from defilade.components import Component, Result
 from defilade.components.events import Event
 from defilade.components.orders import Order
 from defilade.components.referee import LoadDice, RefereeOrder
@@ -29,7 +29,6 @@ from defilade.rules.ruleset import RULES_VERSION
 from defilade.rules.terrain import Tile
 from defilade.rules.unit import Unit
 from defilade.scenarios.scenario import Scenario
-from defilade.systems.muster import muster
 
 C = TypeVar("C", bound=Component)
 Stories = Callable[[], Mapping[str, Sequence[Event]]]
@@ -49,13 +48,8 @@ class Match:
             raise TypeError(
                 "a Match needs a Scenario: load_scenario gives one from a name or a path"
             )
-        book, field = rulebook(extensions), scenario.battlefield
-        entities: dict[str, list[Component]] = {MATCH: [Clock(field.sides, field.sides[0])]}
-        entities |= {side_entity(side): [Standing()] for side in field.sides}
-        entities |= {
-            unit.id: muster(field, unit, number) for number, unit in enumerate(scenario.units)
-        }
-        self._adopt(book, book.world(field, seed, entities), scenario)
+        book = rulebook(extensions)
+        self._adopt(book, book.opening(scenario, seed), scenario)
         self._run(Agenda("start"), None)
 
     def _adopt(self, book: Rulebook, world: World, scenario: Scenario | None) -> "Match":
@@ -241,7 +235,9 @@ class Match:
 
     def fork(self) -> "Match":
         """An independent copy, with the same dice to come."""
-        other = Match.__new__(type(self))._adopt(self._book, self._world.fork(), self._scenario)
+        other = Match.__new__(type(self))._adopt(
+            self._book, self._world.fork(self._world.dice), self._scenario
+        )
         other._stories, other._earlier, other._views = (
             self._stories.copy(),
             self._earlier,

@@ -4,7 +4,6 @@ Nothing here can see the truth, so no refusal can give a secret away.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -46,6 +45,7 @@ class Plan:
         self.spent: dict[str, int] = {}
         self.ends: dict[str, Cell] = {}
         self.claimed: dict[Cell, str] = {}  # destinations that an order names
+        self._taken: set[Cell] | None = None
         self.assaults: dict[str, Assault] = {}
         self.spotted = {order.target for order in orders if type(order) is Spot}
 
@@ -93,16 +93,17 @@ class Plan:
         if held or self.claimed.setdefault(cell, unit.id) != unit.id:
             raise IllegalOrder("occupied")
 
-    @cached_property
     def taken(self) -> set[Cell]:
         """The cells that a unit left to choose its own destination should leave to others."""
-        named = [order.to for order in self.orders if isinstance(order, Move | Charge | Plunge)]
-        named += [order.path[-1] for order in self.orders if isinstance(order, Move) and order.path]
-        return {cell for cell in named if cell is not None}
+        if self._taken is None:
+            named = [order.to for order in self.orders if isinstance(order, Move | Charge | Plunge)]
+            named += [each.path[-1] for each in self.orders if isinstance(each, Move) and each.path]
+            self._taken = {cell for cell in named if cell is not None}
+        return self._taken
 
     def _pick(self, cells: list[Cell]) -> Cell:
-        cell = next((cell for cell in cells if cell not in self.taken), cells[0])
-        self.taken.add(cell)
+        cell = next((cell for cell in cells if cell not in self.taken()), cells[0])
+        self.taken().add(cell)
         return cell
 
     def _move(self, unit: Unit, order: Move) -> Route:
@@ -131,8 +132,8 @@ class Plan:
         threats = movement.threats_to(self.known, unit)
         if not threats:
             raise IllegalOrder("no_threat")
-        route = movement.retreat(self.known, unit, threats, self.taken)
-        self.taken.update(route[-1:])
+        route = movement.retreat(self.known, unit, threats, self.taken())
+        self.taken().update(route[-1:])
         return route
 
     def _close_in(self, unit: Unit, order: Charge | Plunge) -> Route:

@@ -62,7 +62,7 @@ def with_unit_at(known: Knowledge, unit: Unit, cell: Cell) -> Knowledge:
     troops.place(unit.id, cell)
     troops.conceal(unit.id, False, unit.fired is not None, 0, 0)
     moved = replace(unit, at=cell, gone_to_ground=False, ring=False, trail=None)
-    return replace(known, troops=troops, units={**known.units, unit.id: moved})
+    return known.supposing(troops, {**known.units, unit.id: moved})
 
 
 def odds(known: Knowledge, order: Order, at: Cell | None) -> Odds:
@@ -110,7 +110,8 @@ def threat(known: Knowledge, enemy: Unit, unit: Unit, at: Cell | None) -> Odds |
     if unit.at is None:
         return None
     if known.tallies:  # these are this side's attacks, and will be cleared by then
-        known = replace(known, tallies={})
+        known = known.supposing(known.troops, known.units)
+        known.tallies = {}
     usable = (each for each in enemy.weapons if not attack_fault(known, enemy, unit, each))
     weapon = next(usable, None)
     return Odds(known, size_up(known, enemy, unit, weapon)) if weapon else None

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from defilade.components import Component
+from defilade.components import Clock, Component, Standing
+from defilade.components.base import MATCH, side_entity
 from defilade.ecs.codec import Codec
 from defilade.ecs.dice import KeyedDice
 from defilade.ecs.extension import Extension
@@ -11,7 +12,9 @@ from defilade.ecs.index import Index
 from defilade.ecs.schedule import Schedule, System
 from defilade.ecs.world import World
 from defilade.rules.battlefield import Battlefield
+from defilade.scenarios.scenario import Scenario
 from defilade.systems import SCHEDULE
+from defilade.systems.muster import muster
 
 
 class Rulebook:
@@ -35,6 +38,17 @@ class Rulebook:
         world = World(self.schedule, self.codec, Index(field, self.modifiers), dice)
         world.load(entities)
         return world
+
+    def opening(self, scenario: Scenario, seed: int) -> World:
+        """A scenario's world before its first step. Matches fork one, and share its components."""
+        world: World | None = scenario.openings.get(self)
+        if world is None:
+            field = scenario.battlefield
+            entities: dict[str, list[Component]] = {MATCH: [Clock(field.sides, field.sides[0])]}
+            entities |= {side_entity(side): [Standing()] for side in field.sides}
+            entities |= {unit.id: muster(field, unit, n) for n, unit in enumerate(scenario.units)}
+            world = scenario.openings[self] = self.world(field, 0, entities)
+        return world.fork(KeyedDice(seed))
 
 
 def _arranged(house: list[type[System]]) -> list[type[System]]:

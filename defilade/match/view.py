@@ -1,3 +1,4 @@
+# cython: annotation_typing=False
 """One side's frozen window on a match."""
 
 from collections.abc import Iterable, Sequence

@@ -1,6 +1,7 @@
 """Where a blast bursts, and how much of it reaches each thing."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from defilade.board import Cell
 from defilade.rules.cover import (
@@ -15,7 +16,7 @@ from defilade.rules.cover import (
 )
 from defilade.rules.impact import Chain, Impact
 from defilade.rules.legality import walled_off
-from defilade.rules.penetration import can_break, resistance
+from defilade.rules.penetration import can_break, resistance, sturdiness
 from defilade.rules.picture import Picture
 from defilade.rules.ruleset import Ruleset
 from defilade.rules.shot import Shot
@@ -217,14 +218,22 @@ def jet(picture: Picture, shot: Shot, burst: Cell, scattered: bool) -> Chain:
     chain: list[Obstacle | Unit] = []
     for crossing in crossings:
         options = [_in_the_jet(picture, shot, at, burst, mark) for at in crossing]
-        chain += min(
-            options,
-            key=lambda option: sum(1 + resistance(each.terrain, shot.weapon) for each in option),
-        )
+        chain += _lesser(picture.rules, shot.weapon, options)
         unit = picture.unit_at(crossing[0]) if len(crossing) == 1 else None
         if unit is not None and unit.id != shot.attacker.id:
             chain.append(unit)
     return tuple(chain)
+
+
+def _lesser(rules: Ruleset, weapon: Weapon, options: list[list[Obstacle]]) -> list[Obstacle]:
+    """The side of a crossing that is easier to pierce. Equal sides take the blow together."""
+    ranks = [
+        sorted((sturdiness(rules, each.terrain, weapon) for each in option), reverse=True)
+        for option in options
+    ]
+    if len(options) == 2 and ranks[0] == ranks[1]:
+        return [replace(one, twin=other) for one, other in zip(*options, strict=True)]
+    return options[ranks.index(min(ranks))]
 
 
 def _in_the_jet(picture: Picture, shot: Shot, at: Cell, burst: Cell, mark: Cell) -> list[Obstacle]:
@@ -241,7 +250,7 @@ def smoke_cells(picture: Picture, centre: Cell, radius: int) -> list[Cell]:
     return [
         cell
         for cell in picture.board.grid.disc(centre, radius)
-        if not picture.terrain(cell).is_object
+        if not picture.board.has_object(cell)
         and picture.terrain(cell).cost == picture.field.terrain[picture.field.kinds["smoke"]].cost
         and not walled_off(picture, centre, cell)
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from defilade.board import Cell
-from defilade.rules.penetration import resistance
+from defilade.rules.penetration import sturdiness
 from defilade.rules.picture import Picture
 from defilade.rules.ruleset import Ruleset
 from defilade.rules.terrain import Obstacle
@@ -72,19 +72,23 @@ def _barriers(picture: Picture, origin: Cell, cell: Cell) -> list[Offer]:
 
 
 def _best(
-    offers: list[Offer], weapon: Weapon, worth: Callable[[Obstacle], int]
+    rules: Ruleset, offers: list[Offer], weapon: Weapon, worth: Callable[[Obstacle], int]
 ) -> tuple[Obstacle | None, int]:
     """Most protection, then highest resistance, then nearest the target; of a pair, the lesser."""
+    if len(offers) == len(offers[0]) == len(offers[0][0]) == 1:  # as it nearly always is
+        only = worth(offers[0][0][0])
+        return (offers[0][0][0] if only else None), only
 
-    def rank(obstacle: Obstacle) -> tuple[int, int]:
-        return worth(obstacle), resistance(obstacle.terrain, weapon)
+    def rank(obstacle: Obstacle) -> tuple[int, ...]:
+        return worth(obstacle), *sturdiness(rules, obstacle.terrain, weapon)
 
     best, best_rank = None, (1, 0)
     for offer in offers:
         if all(offer):
             obstacle = min([max(obstacles, key=rank) for obstacles in offer], key=rank)
-            if (ranked := rank(obstacle)) >= best_rank:
-                best, best_rank = obstacle, ranked
+            protects, resists, *_ = rank(obstacle)
+            if (protects, resists) >= best_rank:
+                best, best_rank = obstacle, (protects, resists)
     return (best, best_rank[0]) if best else (None, 0)
 
 
@@ -92,7 +96,7 @@ def best_cover(
     picture: Picture, origin: Cell | None, tall: int, target: Unit, weapon: Weapon, melee: bool
 ) -> tuple[Obstacle | None, int]:
     """The one obstacle that covers a target, and its protection. No origin: fire from above."""
-    if weapon.seeps:
+    if weapon.tags and weapon.seeps:
         return None, 0
     rules, cell = picture.rules, target.cell
     own = picture.object_at(cell)
@@ -108,7 +112,7 @@ def best_cover(
         offers.append([[own]])
     if not offers:
         return None, 0
-    obstacle, worth = _best(offers, weapon, partial(protection, rules, weapon, target))
+    obstacle, worth = _best(rules, offers, weapon, partial(protection, rules, weapon, target))
     if melee and obstacle and obstacle.at == origin and rules.cover_model == "limbs":
         worth = HALF  # a barrier counts the same for both fighters
     return obstacle, worth
@@ -122,4 +126,4 @@ def shelter(picture: Picture, attacker: Unit, target: Unit, weapon: Weapon) -> O
         return degree_for(target, obstacle) if grid.within(obstacle.at, target.cell, 1) else NONE
 
     offers = [] if weapon.seeps else _along_line(picture, attacker.cell, attacker.tall, target.cell)
-    return _best(offers, weapon, worth)[0]
+    return _best(picture.rules, offers, weapon, worth)[0] if offers else None

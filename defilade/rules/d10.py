@@ -1,5 +1,7 @@
 """What goes into the d10: concealment, shields and bodies."""
 
+from operator import attrgetter
+
 from msgspec import Struct
 
 from defilade.board import Cell
@@ -19,10 +21,12 @@ class Band(Struct, frozen=True, omit_defaults=True, gc=False):
     unit: str | None = None
 
 
-def concealment(picture: Picture, attacker: Unit, target: Unit, direct: bool, seeps: bool) -> int:
+def concealment(
+    picture: Picture, attacker: Unit, target: Unit, direct: bool, weapon: Weapon | None
+) -> int:
     """The greatest concealment that a target has from an attacker."""
     percent = max(picture.field.darkness, attacker.blindness)
-    if seeps:
+    if weapon is not None and weapon.tags and weapon.seeps:
         return percent
     cell = target.cell
     own = picture.terrain(cell).concealment if target.trail is None else target.trail
@@ -42,7 +46,7 @@ def lowest_concealment(picture: Picture, side: str, target: Unit) -> int | None:
         for unit in near
         if unit.side == side and sight.of(unit.id, unit.at, target.id) != "blocked"
     ]
-    return min((concealment(picture, unit, target, True, False) for unit in watchers), default=None)
+    return min((concealment(picture, unit, target, True, None) for unit in watchers), default=None)
 
 
 def _against(rules: Ruleset, weapon: Weapon, worth: int) -> int:
@@ -88,32 +92,27 @@ def _bodies(picture: Picture, attacker: Unit, target: Unit) -> list[tuple[Unit, 
     """The units that cover a target, from the attacker's left, each with its percentage."""
     rules, grid = picture.rules, picture.board.grid
     origin, cell = attacker.cell, target.cell
-
-    def worth(body: Unit, percent: int) -> tuple[Unit, int]:
-        return body, percent + rules.body_size_cover * (body.size - target.size)
-
-    def in_the_way(body: Unit) -> bool:
-        own_rank = body.side == attacker.side and picture.touching(origin, body.cell)
-        return not own_rank or picture.touching(body.cell, cell)
-
-    bodies = {}
+    percents = {}
     for crossing in picture.sight().bodies(origin, cell):
         pair = [picture.units[body] for body in crossing]
-        if all(in_the_way(body) for body in pair):
-            lesser = min(pair, key=lambda body: body.size)
-            bodies[lesser.id] = worth(lesser, rules.body_cover)
+        if all(_in_the_way(picture, attacker, target, body) for body in pair):
+            percents[min(pair, key=attrgetter("size")).id] = rules.body_cover
     for body in _engaging(picture, target):
         if 0 < grid.separation(origin, body.cell) < grid.separation(origin, cell):
-            bodies[body.id] = worth(body, rules.melee_body_cover)
-    if not bodies:
-        return []
-    dx, dy = grid.offset(origin, cell)
+            percents[body.id] = rules.melee_body_cover
+    ranked = []
+    for name, percent in percents.items():
+        body = picture.units[name]
+        (dx, dy), (x, y) = grid.offset(origin, cell), grid.offset(origin, body.cell)
+        percent += rules.body_size_cover * (body.size - target.size)
+        ranked.append((dx * y - dy * x, grid.separation(origin, body.cell), name, percent))
+    return [(picture.units[name], percent) for _, _, name, percent in sorted(ranked) if percent > 0]
 
-    def from_the_left(entry: tuple[Unit, int]) -> tuple[int, int]:
-        x, y = grid.offset(origin, entry[0].cell)
-        return dx * y - dy * x, grid.separation(origin, entry[0].cell)
 
-    return sorted((entry for entry in bodies.values() if entry[1] > 0), key=from_the_left)
+def _in_the_way(picture: Picture, attacker: Unit, target: Unit, body: Unit) -> bool:
+    """An attacker shoots past the friend at its shoulder, unless that one is in the melee."""
+    own_rank = body.side == attacker.side and picture.touching(attacker.cell, body.cell)
+    return not own_rank or picture.touching(body.cell, target.cell)
 
 
 def cover_bands(

@@ -80,9 +80,10 @@ def follow(
         if isinstance(thing, Unit):
             yield thing, damage, None
             continue
-        obstacle = picture.now(thing)
-        answer = penetrate(picture.rules, shot.weapon, obstacle, damage)
-        yield obstacle, damage, answer
+        for each in (thing,) if thing.twin is None else (thing, thing.twin):
+            obstacle = picture.now(each)
+            answer = penetrate(picture.rules, shot.weapon, obstacle, damage)
+            yield obstacle, damage, answer
         if answer.outcome != "penetrated":
             return
         damage = answer.through

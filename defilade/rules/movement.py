@@ -2,8 +2,8 @@
 
 from collections.abc import Container
 
-from defilade.board import Cell, Search
-from defilade.board.paths import MAX_BUDGET
+from defilade.board import Cell
+from defilade.board.paths import MAX_BUDGET, Search
 from defilade.rules.melee import blockers
 from defilade.rules.picture import Picture
 from defilade.rules.unit import Unit
@@ -21,8 +21,8 @@ def barred_cells(picture: Picture, unit: Unit) -> Route:
     if not picture.troops.meets_enemy(unit.id, ()):
         return ()
     group = blockers(picture, unit, unit.cell)
-    around = picture.board.grid.neighbours(unit.cell)
-    return tuple(at for at in around if any(picture.touching(at, enemy.cell) for enemy in group))
+    around = picture.board.grid.neighbours(unit.cell) if group else []
+    return tuple([at for enemy in group for at in around if picture.touching(at, enemy.cell)])
 
 
 def search(picture: Picture, unit: Unit, budget: int, goal: Cell | None = None) -> Search:

@@ -43,6 +43,12 @@ def _threshold(rules: Ruleset, terrain: Terrain, weapon: Weapon) -> int | None:
     return -(-resistance(terrain, weapon) * percent // 100)
 
 
+def sturdiness(rules: Ruleset, terrain: Terrain, weapon: Weapon) -> tuple[int, bool, int]:
+    """What ranks objects: resistance, and between equals how hard they are to penetrate."""
+    threshold = _threshold(rules, terrain, weapon)
+    return resistance(terrain, weapon), threshold is None, threshold or 0
+
+
 def penetrate(rules: Ruleset, weapon: Weapon, obstacle: Obstacle, damage: int) -> Penetration:
     """Strike an obstacle."""
     terrain = obstacle.terrain

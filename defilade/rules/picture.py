@@ -1,3 +1,4 @@
+# cython: annotation_typing=False
 """A picture of the battle: the truth, or what one side knows. Every rule reads one."""
 
 from collections.abc import Callable, Mapping
@@ -5,7 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from defilade.board import Board, Cell, Line, Sight, Troops
+from defilade.board import Cell
+from defilade.board.board import Board
+from defilade.board.line import Line
+from defilade.board.sight import Sight
+from defilade.board.troops import Troops
 from defilade.rules.battlefield import Battlefield
 from defilade.rules.ruleset import Ruleset
 from defilade.rules.terrain import MEDIUM, Obstacle, Terrain, Tile
@@ -23,21 +28,32 @@ class Tally(Struct, frozen=True, gc=False):
 NO_TALLY = Tally()
 
 
-class Picture(Struct):
+class Picture:
     """The units and terrain that somebody knows of. Rules cannot tell whose picture it is."""
 
-    field: Battlefield
-    rules: Ruleset
-    board: Board
-    troops: Troops
-    units: dict[str, Unit]
-    struck: dict[Cell, Obstacle]  # objects that are no longer as the map has them
-    worn: dict[Cell, int | None]  # the durability left in the top level of struck ground
-    marks: dict[str, str]  # each marked unit, and the side that marked it
-    tallies: dict[str, Tally]
-    spent: dict[str, Any]  # whether each unit has used its `move` and its `action` this turn
-    house: dict[str, dict[type, Any]]  # the components of house rules, by entity
-    modifiers: tuple[Callable[[Any], Mapping[str, int] | None], ...]
+    def __init__(self, field: Battlefield, troops: Troops, units: dict[str, Unit]) -> None:
+        self.field = field
+        self.rules: Ruleset = field.rules
+        self.board: Board = field.board
+        self.troops = troops
+        self.units = units
+        self.struck: dict[Cell, Obstacle] = {}  # objects that are no longer as the map has them
+        self.worn: dict[Cell, int | None] = {}  # the durability of the top level of struck ground
+        self.marks: dict[str, str] = {}  # each marked unit, and the side that marked it
+        self.tallies: dict[str, Tally] = {}
+        self.spent: dict[str, Any] = {}  # whether each unit has used its `move` and its `action`
+        self.house: dict[str, dict[type, Any]] = {}  # the components of house rules, by entity
+        self.modifiers: tuple[Callable[[Any], Mapping[str, int] | None], ...] = ()
+
+    def take_scenery(self, other: "Picture") -> None:
+        """Share what is public in another picture: its terrain and its house modifiers."""
+        self.board, self.struck, self.worn = other.board, other.struck, other.worn
+        self.modifiers = other.modifiers
+
+    def take_turn(self, other: "Picture") -> None:
+        """Copy what another picture has of this turn and of house rules."""
+        self.marks, self.tallies = other.marks.copy(), other.tallies.copy()
+        self.spent, self.house = other.spent.copy(), other.house.copy()
 
     def sight(self) -> Sight:
         """Who sees whom."""
@@ -53,9 +69,9 @@ class Picture(Struct):
 
     def object_at(self, cell: Cell) -> Obstacle | None:
         """The object that stands in a cell."""
-        terrain = self.field.terrain[self.board.kind_at(cell)]
-        if not terrain.is_object:
+        if not self.board.has_object(cell):
             return None
+        terrain = self.terrain(cell)
         return self.struck.get(cell) or Obstacle(cell, terrain, terrain.size, terrain.durability)
 
     def ground_at(self, cell: Cell, size: int) -> Obstacle:

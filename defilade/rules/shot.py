@@ -155,7 +155,7 @@ def _add_d10(picture: Picture, shot: Shot, target: Unit) -> None:
     direct = not shot.indirect
     shot.bands = cover_bands(picture, attacker, target, weapon, shot.cover, direct)
     if rules.concealment_roll:
-        shot.concealment = concealment(picture, attacker, target, direct, weapon.seeps)
+        shot.concealment = concealment(picture, attacker, target, direct, weapon)
     shot.d10_bonus = weapon.bonus * rules.weapon_bonus_d10 + attacker.keen * rules.keen_bonus
 
 

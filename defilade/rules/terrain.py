@@ -63,6 +63,7 @@ class Obstacle(Struct, frozen=True, gc=False):
     size: int
     durability: int | None
     ground: bool = False
+    twin: "Obstacle | None" = None  # its equal across a corner, which a blow meets at the same time
 
 
 class Tile(Struct, frozen=True, gc=False):

@@ -1,6 +1,6 @@
 """A unit as it joins a match, and as it stands at any moment."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -80,9 +80,12 @@ class Unit(Struct, frozen=True, gc=False):
         """The levels that it stands above the ground."""
         return self.size or 1
 
-    @property
-    def cell(self) -> Cell:
-        """`at`, for a unit that is known to be on the board."""
-        if self.at is None:
-            raise ValueError(f"{self.id} is not on the board")
-        return self.at
+    if TYPE_CHECKING:
+
+        @property
+        def cell(self) -> Cell:
+            """`at`, for a unit that is known to be on the board."""
+
+
+if not TYPE_CHECKING:
+    Unit.cell = Unit.at  # the same slot: the rules read it too often for a property

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from hashlib import blake2b
+from typing import Any
 
 import msgspec
 
@@ -29,6 +30,11 @@ class Scenario(Battlefield, frozen=True, kw_only=True, dict=True):
     def battlefield(self) -> Battlefield:
         """The public part of the scenario, which says nothing of any unit."""
         return Battlefield(**{name: getattr(self, name) for name in Battlefield.__struct_fields__})
+
+    @cached_property
+    def openings(self) -> dict[Any, Any]:
+        """Where the engine keeps what every match of this scenario starts from."""
+        return {}
 
     @cached_property
     def digest(self) -> str:

@@ -1,0 +1,1 @@
+from defilade.ecs.knowledge cimport Knowledge

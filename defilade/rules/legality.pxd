@@ -1,0 +1,1 @@
+from defilade.rules.picture cimport Picture

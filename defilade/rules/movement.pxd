@@ -1,0 +1,2 @@
+from defilade.board.paths cimport Search
+from defilade.rules.picture cimport Picture

@@ -1,0 +1,20 @@
+from defilade.board.board cimport Board
+from defilade.board.line cimport Line
+from defilade.board.sight cimport Sight
+from defilade.board.troops cimport Troops
+
+
+cdef class Picture:
+    cdef public object field, rules
+    cdef public Board board
+    cdef public Troops troops
+    cdef public dict units, struck, worn, marks, tallies, spent, house
+    cdef public tuple modifiers
+
+    cpdef Sight sight(self)
+    cpdef Line line(self)
+    cpdef terrain(self, cell)
+    cpdef object_at(self, cell)
+    cpdef unit_at(self, cell)
+    cpdef touching(self, a, b)
+    cpdef list beside(self, cell)

@@ -1,0 +1,17 @@
+from defilade.ecs.index cimport Index
+from defilade.rules.picture cimport Picture
+
+
+cdef class Store:
+    cdef public Index index
+    cdef public Picture truth
+    cdef object _schedule, _codec, _esper, _find, _add, _sum, __weakref__
+    cdef dict _keys, _unsummed
+    cdef list _names, _journal
+    cdef bint _checking
+
+    cpdef find(self, entity, kind)
+    cpdef get(self, entity, kind)
+    cpdef set(self, entity, component)
+    cpdef remove(self, entity, kind)
+    cdef _copy_to(self, Store other)

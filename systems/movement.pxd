@@ -1,0 +1,1 @@
+from defilade.ecs.world cimport World
