@@ -1,0 +1,124 @@
+"""Telling a bot's author what is wrong with it."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from defilade.arena.game import Outcome, find_bots, play_game
+from defilade.arena.loading import load_tournament
+from defilade.arena.tournament import Game
+from defilade.bots.external import Conduct
+
+_ADVICE = {
+    "start": 'A command must answer the first line with {"type": "ready"} and flush its output. '
+    "A class must import cleanly, and be made as Class(seed).",
+    "crash": "A bot must keep running until the game ends. A class needs act(view), which gives a "
+    "list of orders.",
+    "timeout": 'A command must answer each "act" with {"type": "orders", "orders": [...]} on one '
+    "line, and flush it. The limit covers all the steps of a turn.",
+    "flood": "Send debug text to standard error, which has no limit.",
+    "protocol": "docs/protocol.md lists the messages and their fields.",
+    "illegal": "A bot is asked again in the same turn until it gives no orders, and each unit has "
+    'one move and one action. view.refusal(orders), or a "check" message, tries a step for free.',
+}
+
+
+class Finding(Struct, frozen=True):
+    """Something that a bot did, what to do about it, and the end of its log."""
+
+    code: str
+    message: str
+    advice: str
+    log: str = ""
+
+
+class Checkup(Struct, frozen=True):
+    """`problems` would forfeit a game, and `warnings` would not. Times are the worst seconds."""
+
+    ok: bool
+    games: int
+    startup: float
+    slowest_turn: float
+    problems: list[Finding]
+    warnings: list[Finding]
+
+
+def check_bot(
+    bot: str,
+    scenarios: Sequence[str] = ("crossroads", "dungeon"),
+    *,
+    turn_time: float | None = None,
+    startup_time: float | None = None,
+    extensions: Sequence[str] | None = None,
+) -> Checkup:
+    """Play a bot against `greedy` from both seats of each scenario, and one game a second time.
+
+    It stops at the first forfeit. Raises BotError if there is no such bot.
+    """
+    settings = {"turn_time": turn_time, "startup_time": startup_time, "extensions": extensions}
+    trial = load_tournament(
+        bots=[bot, "greedy"], scenarios=scenarios, games=2, seed=0, replays="none", **settings
+    )
+    find_bots([trial.bots[0].bot], trial.limits, None)
+    played: list[Outcome] = []
+    problems = []
+    for number in (*range(1, trial.total + 1), 1):
+        played.append(outcome := play_game(game := trial.game(number)))
+        if (fault := outcome.fault) and fault.seat == _seat(outcome):
+            where = f"as {game.venue.sides[fault.seat]} in {game.venue.name}"
+            when = "at start-up" if fault.kind == "start" else f"{where}, round {outcome.rounds}"
+            problems = [
+                Finding(fault.kind, f"{when}, it {fault.reason}", _ADVICE[fault.kind], fault.log)
+            ]
+            break
+    conduct = [outcome.conduct[_seat(outcome)] or Conduct() for outcome in played]
+    warnings = list(_habits(conduct, game))
+    if not problems:
+        warnings += _style(played)
+    startup = max(each.startup for each in conduct)
+    slowest = max(each.slowest_turn for each in conduct)
+    return Checkup(not problems, len(played), startup, slowest, problems, warnings)
+
+
+def _seat(outcome: Outcome) -> int:
+    return 1 - outcome.number % 2
+
+
+def _habits(conduct: Sequence[Conduct], game: Game) -> Iterator[Finding]:
+    if noisy := [each for each in conduct if each.stray]:
+        yield Finding(
+            "stray_output",
+            f"it printed lines that are not messages, such as {noisy[0].last_stray!r}",
+            "They are skipped. Send debug text to standard error.",
+        )
+    if any(each.unasked for each in conduct):
+        yield Finding(
+            "extra_messages",
+            "it sent more messages than it was asked for",
+            'Answer "start" and each "act" once, and "end" not at all.',
+        )
+    if any(each.lingered for each in conduct):
+        yield Finding(
+            "lingers",
+            "it was still running a second after the game, and was killed",
+            "Exit when standard input closes, or each game takes that much longer.",
+        )
+    limits = game.limits
+    if any(
+        each.startup > limits.startup_time / 2 or each.slowest_turn > limits.turn_time / 2
+        for each in conduct
+    ):
+        yield Finding(
+            "slow", "it used over half of a time limit", "A busy machine may take longer."
+        )
+
+
+def _style(played: Sequence[Outcome]) -> Iterator[Finding]:
+    if not any(outcome.orders[_seat(outcome)] for outcome in played):
+        yield Finding("idle", "it never gave an order", "An empty list of orders ends the turn.")
+    if played[0].digest != played[-1].digest:
+        yield Finding(
+            "unrepeatable",
+            "it played the same game differently the second time",
+            "Draw all chance from the seed that it is given, and let no clock decide its orders.",
+        )

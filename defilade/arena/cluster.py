@@ -1,0 +1,64 @@
+"""Playing games on a Dask cluster. Scenarios go out, and replays come back, with each task."""
+
+from collections.abc import Generator, Iterator
+from concurrent.futures import CancelledError
+from importlib import import_module
+from itertools import islice
+from typing import Any
+
+import msgspec
+
+from defilade.arena.game import Outcome, find_bots
+from defilade.arena.tournament import Game, Tournament, TournamentError
+from defilade.arena.worker import outcome_of, work
+from defilade.extras import require
+
+CONNECT_TIME = 10
+_RECOUNT = 50  # games between looks at how large the cluster has become
+
+
+class Cluster:
+    """A connection to a scheduler. Dask itself gives a dead worker's games to another."""
+
+    def __init__(self, address: str) -> None:
+        require("cluster", "distributed")
+        self._dask: Any = import_module("distributed")
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECT_TIME, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise TournamentError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+    def close(self) -> None:
+        """Disconnect. The cluster goes on running."""
+        self._client.close()
+
+    def find_bots(self, tournament: Tournament) -> None:
+        """Raise BotError for a bot that a worker does not have."""
+        specs = [each.bot for each in tournament.bots]
+        self._result(self._submit(find_bots, specs, tournament.limits, tournament.home))
+
+    def play(self, games: Iterator[Game]) -> Generator[Outcome, None, None]:
+        """The games' outcomes, as they finish. Only a few are on the cluster at a time."""
+        running = self._dask.as_completed(loop=self._client.loop)
+        finished = window = 0
+        while True:
+            if finished % _RECOUNT == 0:
+                window = 3 * max(2, sum(self._client.nthreads().values()))
+            for game in islice(games, max(0, window - running.count())):
+                running.add(self._submit(work, msgspec.msgpack.encode(game)))
+            if running.is_empty():
+                return
+            finished += 1
+            yield outcome_of(self._result(next(running)))
+
+    def _submit(self, function: Any, *args: Any) -> Any:
+        return self._client.submit(function, *args, pure=False)
+
+    def _result(self, future: Any) -> Any:
+        try:
+            return future.result()
+        except (CancelledError, RuntimeError, ImportError, self._dask.KilledWorker) as error:
+            raise TournamentError(
+                f"the cluster failed ({error}). Check that every worker has this version of "
+                "Defilade, and run again to go on"
+            ) from None

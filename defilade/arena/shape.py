@@ -1,0 +1,134 @@
+"""Every key of a tournament file. The command line's flags are read through the same forms."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from defilade.arena.pairs import MAX_BOUND
+from defilade.bots.external import MAX_SECONDS
+from defilade.scenarios.errors import Problems, shown
+from defilade.scenarios.forms import (
+    Choice,
+    Either,
+    Form,
+    Listing,
+    Misfit,
+    Schema,
+    Table,
+    Text,
+    Whole,
+)
+
+MAX_BOTS = 64
+MAX_SCENARIOS = 1000
+MAX_GAMES = 10**7
+
+_NAMED_BOT = re.compile(r"([\w .#+-]+?) *= *(.+)")
+_GENERATE = "generate:"
+_LINE = Text(4096)
+
+
+class Number:
+    """A number in a range, which may be written with one of its `units`."""
+
+    def __init__(self, low: float, high: float, units: Mapping[str, float] | None = None) -> None:
+        self.low, self.high, self.units = low, high, {**(units or {}), "": 1}
+        self.schema: Schema = {"type": "number", "minimum": low, "maximum": high}
+
+    def read(self, value: Any, place: str, problems: Problems) -> float:
+        """The number."""
+        number = value
+        if isinstance(value, str):
+            text = value.strip().casefold().replace("−", "-")
+            unit = next(unit for unit in self.units if text.endswith(unit))
+            with suppress(ValueError):
+                number = float(text.removesuffix(unit)) / self.units[unit]
+        if not isinstance(number, int | float) or isinstance(number, bool):
+            raise Misfit(f"expected a number such as 2 or 0.25, not {shown(value)}")
+        if not self.low <= number <= self.high:
+            raise Misfit(f"must be from {self.low} to {self.high}, not {shown(value)}")
+        return float(number)
+
+
+class Count(Whole):
+    """A whole number, which in quotes may be as long as a seed."""
+
+    def read(self, value: Any, place: str, problems: Problems) -> int:
+        """The number."""
+        digits = isinstance(value, str) and re.fullmatch(r"\s*\d{1,40}\s*", value)
+        return super().read(int(value) if digits else value, place, problems)
+
+
+class Games(Whole):
+    """The games for each pairing and scenario."""
+
+    def read(self, value: Any, place: str, problems: Problems) -> int:
+        """The number."""
+        games = super().read(value, place, problems)
+        if games % 2:
+            near = f"{games - 1} or {games + 1}" if games > 1 else "2"
+            raise Misfit(f"must be even, as games come in pairs with seats swapped: give {near}")
+        return games
+
+
+class Short:
+    """A table, or a line of text that `spell_out` turns into one."""
+
+    def __init__(self, table: Table, spell_out: Any) -> None:
+        self.table, self.spell_out = table, spell_out
+        self.schema = Either(table, _LINE).schema
+
+    def read(self, value: Any, place: str, problems: Problems) -> Any:
+        """The table."""
+        if not isinstance(value, Mapping):
+            value = self.spell_out(_LINE.read(value, place, problems))
+        return self.table.read(value, place, problems)
+
+
+def _bot(text: str) -> dict[str, str]:
+    named = _NAMED_BOT.fullmatch(text)
+    return {"name": named[1], "bot": named[2]} if named else {"bot": text}
+
+
+def _scenario(text: str) -> dict[str, str]:
+    if not text.casefold().startswith(_GENERATE):
+        return {"scenario": text}
+    theme, *options = text[len(_GENERATE) :].split(",")
+    given = (option.partition("=") for option in options)
+    return {"generate": theme} | {key.strip(): value for key, _, value in given}
+
+
+def _sprt(text: str) -> dict[str, str]:
+    values = text.split(",")
+    if len(values) not in (2, 4):
+        raise Misfit(f"expected ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, not {shown(text)}")
+    return dict(zip(("elo0", "elo1", "alpha", "beta"), values, strict=False))
+
+
+_SECONDS = Number(0.001, MAX_SECONDS, {"ms": 1000, "seconds": 1, "second": 1, "sec": 1, "s": 1})
+_BOUND, _RATE = Number(-MAX_BOUND, MAX_BOUND), Number(1e-9, 0.49, {"%": 100})
+# The generator checks its own arguments' ranges.
+_SCENARIO: dict[str, Form] = {
+    "scenario": _LINE,
+    **dict.fromkeys(("name", "generate", "grid", "ruleset"), Text()),
+    **dict.fromkeys(("width", "height", "units", "rounds"), Whole(0, 10**9)),
+}
+_BOT = Table({"name": Text(), "bot": _LINE}, ("bot",))
+_SPRT = Table({"elo0": _BOUND, "elo1": _BOUND, "alpha": _RATE, "beta": _RATE}, ("elo0", "elo1"))
+
+TOURNAMENT = Table(
+    {
+        "bots": Listing(Short(_BOT, _bot), MAX_BOTS, single=True, label="name"),
+        "scenarios": Listing(Short(Table(_SCENARIO), _scenario), MAX_SCENARIOS, single=True),
+        "format": Choice(("round_robin", "gauntlet")),
+        "games": Games(1, MAX_GAMES),
+        "seed": Count(0, 2**128 - 1),
+        "turn_time": _SECONDS,
+        "startup_time": _SECONDS,
+        "replays": Choice(("all", "forfeits", "none"), {True: "all", False: "none"}),
+        "sprt": Short(_SPRT, _sprt),
+        "extensions": Listing(_LINE, 64, single=True),
+    },
+    ("bots", "scenarios"),
+)
