@@ -30,8 +30,8 @@ class Explanation(Struct, kw_only=True):
 
     `attack` is its event, with the dice and modifiers, and `event` that one's place in the step.
     `sight` has the attacker's look at the target and the target's back, and `watchers` the
-    attacker's friends that saw it. `odds` is what its side could have asked for, as
-    `Odds.to_dict` gives it, or None if the target was unseen. `effects` are the events it led to.
+    attacker's friends that saw it. `odds` has the main figures of `Odds.to_dict`, as its side
+    could have asked for them, or is None if the target was unseen. `effects` are what it led to.
     """
 
     step: int
@@ -76,9 +76,19 @@ def _odds(frame: Frame, before: Match, now: Match, unit: Unit) -> dict[str, Any]
         if isinstance(order, Attack | Charge | Plunge) and order.unit == unit.id:
             match = now if isinstance(order, Attack) else before
             try:
-                return match.view(unit.side).odds(order).to_dict()
+                odds = match.view(unit.side).odds(order)
             except IllegalOrder:
                 break
+            # Not `to_dict`: the chances for every bystander can take seconds to work out.
+            return {
+                "hit": str(odds.hit),
+                "kill": str(odds.kill),
+                "expected": odds.expected,
+                "damage": {str(lost): str(chance) for lost, chance in odds.damage.items()},
+                "modifiers": odds.modifiers,
+                "need": odds.need,
+                "exact": odds.exact,
+            }
     return None
 
 

@@ -1,0 +1,154 @@
+"""Explanations, narration and the log."""
+
+import csv
+from io import StringIO
+
+import pytest
+from arrange import arranged
+from recordings import GOLDEN, recorded, usual
+
+import defilade as d
+from defilade import events, replays
+from defilade.replays.history import write_csv
+
+PLANKS = {"passable": False, "size": "small", "hard": True, "durability": 30, "hardness": 3}
+BEHIND_PLANKS = {"legend": {"=": "planks"}, "terrain": {"planks": PLANKS}}
+
+
+def step(match, orders, **dice):
+    match.load_dice(**dice)
+    return replays.load(recorded(match, lambda match: match.act(orders)))
+
+
+def text(explanation):
+    return [" ".join(line.split()) for line in explanation.lines]
+
+
+def test_a_shot_through_cover_is_taken_apart():
+    weapons = {"gun": {"damage": "2d6+2", "range": 30}}
+    match = arranged("a..=A", weapons=weapons, units={"a": {"skill": 3}}, **BEHIND_PLANKS)
+    it = replays.explain(step(match, d.Attack("a", "A"), to_hit=12, limb=8, damage=[6, 3]), 1, "a")
+    assert [(each.at, each.terrain) for each in it.line] == [
+        ((1, 0), "open"),
+        ((2, 0), "open"),
+        ((3, 0), "planks"),
+    ]
+    assert it.odds["hit"] == "3/5"  # 9 to 20
+    lines = text(it)
+    assert lines[1:3] == [
+        "line (0, 0) to (4, 0), 4 cells, crossing planks at (3, 0)",
+        "sight a to A is easy: the line is open",
+    ]
+    assert lines[6:] == [
+        "modifiers skill +3, half cover -2: +1 against a defence of 10",
+        "d20 rolled 12, needs 9: enough",
+        "limb left leg",
+        "damage 2d6+2: 6 + 3 + 2 = 11",
+        "cover 11 against the planks at (3, 0) (resistance 3, threshold 6): penetrated, "
+        "11 - 6 = 5 goes through",
+        "effect the planks at (3, 0) loses 8 durability, and has 22 left",
+        "effect A loses 5 hp to a's attack, and has 95 left",
+    ]
+
+
+def test_a_blast_shows_what_each_obstacle_took_off():
+    weapons = {"gun": {"damage": 20, "range": 30, "blast": 2}}
+    match = arranged("a.....=A", weapons=weapons, units={"A": {"hp": 17}}, **BEHIND_PLANKS)
+    lines = text(replays.explain(step(match, d.Attack("a", (5, 0)), to_hit=15), 1, "a"))
+    assert "blast 20 - 3 (planks at (6, 0), half cover) = 17 reaches A" in lines
+    assert lines[-1] == "effect A is killed at (7, 0)"
+
+
+def test_sight_and_odds_are_those_after_the_step_has_moved_its_units():
+    match = arranged("a#.. ...A b...")
+    odds = match.view("red").odds(d.Attack("a", "A"), at=(0, 1)).to_dict()
+    it = replays.explain(step(match, [d.Attack("a", "A"), d.Move("a", (0, 1))], to_hit=1), 1, "a")
+    assert (it.sight[0].sight, it.watchers) == ("easy", ["a", "b"])
+    assert it.odds == {key: odds[key] for key in it.odds} and it.odds["hit"] == "11/20"
+    assert text(it)[-1].endswith("not enough (a 1 always misses)")
+
+
+def test_indirect_fire_says_what_blocks_the_line_and_who_spots():
+    weapons = {"gun": {"damage": 5, "range": 30, "tags": ["indirect"]}}
+    match = arranged("a#..A ..#.. ....b", weapons=weapons, units={"b": {"traits": ["recon"]}})
+    replay = step(match, [d.Spot("b", "A"), d.Attack("a", "A")], spot=20, to_hit=20)
+    lines = text(replays.explain(replay, 1, "a"))
+    assert "sight a to A is blocked: the line does not clear wall at (1, 0)" in lines
+    assert "sight red sees A through b" in lines
+
+
+@pytest.mark.parametrize("path", sorted(GOLDEN.glob("*-hex.dfr")), ids=lambda path: path.stem)
+def test_the_odds_of_every_attack_agree_with_its_roll(path):
+    replay, explained = replays.load(path), 0
+    for frame in replay:
+        for it in replays.explain_step(frame, replay.glance(frame.number - 1)):
+            order = next(
+                each for each in frame.orders if getattr(each, "target", 0) and each.unit == it.unit
+            )
+            if it.odds and isinstance(order, d.Attack):
+                assert it.odds["modifiers"] == it.attack.modifiers
+                explained += 1
+    assert explained
+
+
+def test_a_unit_that_did_not_attack_is_told_who_did():
+    replay = step(arranged("ab.A"), d.Attack("b", "A"), to_hit=2)
+    with pytest.raises(replays.ReplayError, match=r"a made no attack in step 1: .* were b"):
+        replays.explain(replay, 1, "a")
+
+
+def test_every_event_of_the_goldens_has_words_of_its_own():
+    for path in GOLDEN.glob("*.dfr"):
+        for frame in replays.load(path):
+            for event in (*frame.events, *(it for told in frame.told.values() for it in told)):
+                line = replays.narrate(event)
+                assert "None" not in line and f"{event.type.replace('_', ' ')} (" not in line
+
+
+@pytest.mark.parametrize(
+    ("event", "line"),
+    [
+        (events.Attacked(None, "a", (0, 0), "miss"), "someone unseen attacks a: miss"),
+        (events.Attacked("A", None, None, "unknown"), "A attacks an unseen cell: result unseen"),
+        (events.Moved("A", None, ((1, 2),)), "A is seen moving to (1, 2)"),
+        (events.GuardSet("A", None), "A guards someone unseen"),
+        (events.Healed("a_{0}", 4), "a_{0} is healed to 4 hp"),
+        (events.MatchEnded(None, "round_limit"), "the match is drawn (round limit)"),
+        ({"type": "pinned", "unit": "a", "by": None, "pins": 2}, "a: pinned (pins 2)"),
+        ({"type": "killed", "unit": "a"}, "a: killed"),
+    ],
+)
+def test_narration_copes_with_fog_and_with_events_it_does_not_know(event, line):
+    assert replays.narrate(event) == line
+
+
+def test_the_log_is_filtered():
+    orders = [d.Attack("a", "A"), d.Attack("b", "B"), d.GoToGround("a")]
+    replay = step(arranged("a.A b.B"), orders, to_hit=[20, 1])
+
+    def told(**filters):
+        return [(it.event.type, it.event.unit) for it in replays.log(replay, **filters) if it.step]
+
+    assert told(units=["A"]) == [("attacked", "a"), ("wounded", "A")]
+    assert told(units=["a"], types=["went_to_ground"]) == [("went_to_ground", "a")]
+    assert told(sides=["blue"]) == [("attacked", "a"), ("attacked", "b"), ("wounded", "A")]
+    for name in ("units", "sides", "types"):
+        with pytest.raises(replays.ReplayError, match=r"has no .* 'atack'; there are"):
+            told(**{name: ["atack"]})
+
+
+def test_the_log_of_one_side_is_its_story():
+    replay = replays.load(usual())
+    told = [it.event for it in replays.log(replay, told_to="blue")]
+    assert told == replay.seek(-1).view("blue").events()
+
+
+def test_attacks_are_exported_flat_and_never_as_formulas():
+    units = {"=cmd": {"at": [0, 0], "skill": -1}, "A": {"hp": 5}}
+    replay = step(arranged("..A", units=units), d.Attack("=cmd", "A"), to_hit=20, limb=1)
+    write_csv(replays.attack_rows(replay), file := StringIO())
+    (row,) = csv.DictReader(StringIO(file.getvalue()))
+    wanted = {"unit": "'=cmd", "target": "A", "x": "2", "d20": "20", "need": "11", "limb": "head"}
+    wanted |= {"modifiers": "skill-1", "damage": "5", "wounds": "5", "kills": "1"}
+    assert {key: row[key] for key in wanted} == wanted
+    assert list(replays.attack_rows(replay, sides=["blue"])) == []

@@ -1,0 +1,160 @@
+"""Divergences and differences are pinned to a step, a system and a field."""
+
+from io import BytesIO
+
+import pytest
+from arrange import arranged
+from recordings import battle, linked, recorded, records, reheaded, usual, whims
+
+import defilade as d
+from defilade import replays
+from defilade.components import Health
+from defilade.replays import Difference
+from defilade.systems import penetration, wound
+
+
+def shoot(match, d20=15):
+    match.load_dice(to_hit=d20, limb=1)
+    match.act(d.Attack("a", "A"))
+    match.end_turn()
+
+
+def shot(d20=15, **options):
+    return recorded(arranged("a..A", **options), lambda match: shoot(match, d20))
+
+
+def test_a_changed_rule_is_named_and_the_file_still_plays_back(monkeypatch):
+    data = reheaded(shot(), rules_version=0)
+
+    def harder(world, unit, damage, *rest):
+        wound(world, unit, damage + 1, *rest)
+
+    monkeypatch.setattr(penetration, "wound", harder)
+    verdict = replays.verify(data)
+    assert (verdict.status, verdict.step, verdict.steps) == ("diverged", 2, 3)
+    assert verdict.changes[0] == Difference("penetration", "A", "Health", "hp", 95, 94)
+    assert "rules version 0" in verdict.lines[1]
+    assert verdict.lines[2] == "penetration: A Health.hp: recorded 95, now 94"
+    assert replays.load(data).seek(2).unit("A").hp == 95
+
+
+def test_another_seed_shows_in_the_dice():
+    match = arranged("a..A", units={"a": {"skill": 100}})
+    data = recorded(match, lambda match: match.act(d.Attack("a", "A")))
+    verdict = replays.verify(reheaded(data, seed=bytes(15) + b"\1"))
+    assert verdict.step == 1 and (verdict.changes[0].system, verdict.changes[0].field) == (
+        "targeting",
+        "d20",
+    )
+
+
+def test_an_order_that_is_now_refused_is_a_divergence():
+    items = records(shot())
+    items[2][1][0][1] = "nobody"
+    verdict = replays.verify(linked(items))
+    assert verdict.step == 2 and verdict.changes[0].b.startswith("IllegalOrder")
+
+
+def test_the_start_the_stories_and_the_snapshots_are_checked_too():
+    def idle(match):
+        for _ in range(130):
+            match.end_turn()
+
+    data = recorded(arranged("a..A", rounds=99), idle)
+    hurt = ["A", [9, 1]]  # Health is the tenth component
+    start, told, snapshot = records(data), records(data), records(data)
+    start[0]["state"] += hurt
+    told[5][3][1] = []
+    snapshot[129][1] += hurt
+    found = [replays.verify(linked(each)) for each in (start, told, snapshot)]
+    assert [(each.step, each.changes[0].entity) for each in found] == [
+        (0, "A"),
+        (5, "@told:blue"),
+        (128, "A"),
+    ]
+
+
+class Recall(d.Order, frozen=True):
+    def check(self, view):
+        if view.events()[0] != d.events.TurnStarted("red", 1):
+            raise d.IllegalOrder("forgotten", "the story has lost its start")
+
+
+def test_a_house_order_may_read_the_whole_story():
+    house = [d.Extension("memory", 1, orders=[Recall])]
+
+    def dawdle(match):
+        for _ in range(130):
+            match.end_turn()
+        match.act(Recall("a"))
+
+    assert replays.verify(recorded(arranged("a..A", rounds=99, extensions=house), dawdle), house)
+
+
+def test_diff_finds_the_first_state_that_differs():
+    plain, tough = replays.load(shot()), replays.load(shot(seed=5))
+    found = replays.diff(plain, tough)
+    assert (found.same, found.setup, found.step) == (False, ["seed"], None)
+    assert found.lines[0] == "the seeds differ: 0 and 5"
+
+    moves = [
+        recorded(arranged("a..A"), lambda it, x=x: it.act(d.Move("a", (x, 0)))) for x in (1, 2)
+    ]
+    found = replays.diff(*map(replays.load, moves))
+    assert found.step == 1 and found.setup == []
+    assert found.changes == [Difference("movement", "a", "Position", "at", [1, 0], [2, 0])]
+
+
+def test_diff_says_first_what_differs_before_play():
+    other = reheaded(shot(units={"A": {"hp": 50}}), rules_version=0)
+    found = replays.diff(replays.load(shot()), replays.load(other))
+    assert (found.setup, found.step) == (["scenario", "rules_version"], 0)
+    assert found.lines[0] == "the scenarios differ, in: units"
+    assert Difference(None, "A", "Health", "hp", 100, 50) in found.changes
+
+
+def test_diff_of_a_replay_and_its_beginning():
+    whole, part = replays.load(usual()), replays.load(usual()[:-400])
+    assert replays.diff(whole, whole).same
+    found = replays.diff(whole, part)
+    assert found.step == len(part) + 1 and found.changes and "b is incomplete" in found.notes
+
+
+def volley():
+    match = arranged("a..A b..B c...")
+    orders = [d.Attack("a", "A"), d.Move("a", (1, 0)), d.Attack("b", "B")]
+    steps = lambda match: (match.act(d.Move("c", (1, 2))), match.act(orders))  # noqa: E731
+    return replays.load(recorded(match, steps))
+
+
+def test_a_branch_changes_one_order_and_keeps_the_luck():
+    replay, file = volley(), BytesIO()
+    match = replays.branch(replay, 2, file, d.Attack("a", "B"), whims(replay.seek(0)))
+    other = replays.load(file)
+    assert other.step(2).orders == [d.Attack("a", "B"), d.Move("a", (1, 0)), d.Attack("b", "B")]
+    rolls = [
+        [(it["unit"], it["d20"]) for it in replays.attack_rows(each)] for each in (replay, other)
+    ]
+    assert rolls[0] == rolls[1][:2]
+    assert replays.diff(replay, other).step == 2
+    assert other.result == match.result is not None and replays.verify(file)
+
+
+def test_a_branch_may_drop_the_other_orders_and_stop():
+    replays.branch(volley(), 2, file := BytesIO(), [d.GoToGround("b")], keep=False)
+    assert [frame.orders for frame in replays.load(file)][1:] == [[d.GoToGround("b")]]
+
+
+def test_a_branch_of_other_rules_starts_where_it_parts():
+    replay = replays.load(reheaded(usual(), rules_version=0))
+    replays.branch(replay, 3, file := BytesIO(), bots=whims(battle(1)))
+    assert replays.load(file).seek(0).component("u0", Health) == replay.seek(2).component(
+        "u0", Health
+    )
+    assert replays.verify(file).notes == [] and replays.verify(file)
+
+
+def test_a_refused_branch_writes_nothing(tmp_path):
+    with pytest.raises(d.IllegalOrder):
+        replays.branch(volley(), 2, tmp_path / "b.dfr", d.Attack("a", "nobody"))
+    assert not list(tmp_path.iterdir())
