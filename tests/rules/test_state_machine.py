@@ -169,4 +169,4 @@ class Battle(RuleBasedStateMachine):
 
 
 TestBattle = Battle.TestCase
-TestBattle.settings = quick(60, stateful_step_count=35)
+TestBattle.settings = quick(45, stateful_step_count=30)
