@@ -21,7 +21,7 @@ from defilade.scenarios.scenario import Scenario
 FOG = "@fog"  # the one system of a fogged step
 
 
-def known_state(view: View) -> State:
+def _known(view: View) -> State:
     """What a side knows, in the form of a state."""
     state = view.imagine().state()
     state[side_entity(view.side)][INTEL] = to_plain(Intel(view.last_known, view.contacts))
@@ -40,7 +40,7 @@ def _records(replay: Replay, side: str, encoding: Encoding) -> Iterator[Any]:
     """The header, and then each step as (record, the state after it)."""
     packer, known = encoding.packer, State()
     for frame, match in replay.glances():
-        before, known = known, known_state(match.view(side))
+        before, known = known, _known(match.view(side))
         if frame is None:
             header = encoding.header(None, known, {side: replay.stories(0)[side]})
             header.side, header.rules_version = side, replay.rules_version

@@ -35,24 +35,27 @@ def _path(origin: Cell | None, cells: Sequence[Cell]) -> list[int | Cell]:
     packed: list[int | Cell] = []
     for x, y in cells:
         dx, dy, from_x, from_y = x - from_x, y - from_y, x, y
-        packed.append(3 * dy + dx + 4 if -2 < dx < 2 and -2 < dy < 2 else (x, y))
+        if -2 < dx < 2 and -2 < dy < 2:
+            packed.append(3 * dy + dx + 4)
+        else:
+            packed.append((x, y))
     return packed
 
 
 def _expression(shape: Any, value: str) -> str:
-    match shape:
-        case "any":
-            return value
-        case "word":
-            return f"words[{value}]"
-        case "path":
-            return f"path(it.origin, {value})"
-        case ["list", inner]:
-            return f"{value} and [{_expression(inner, 'each')} for each in {value}]"
-        case ["map", inner]:
-            pair = f"(words[key], {_expression(inner, 'each')})"
-            return f"[part for key, each in {value}.items() for part in {pair}] if {value} else ()"
-    return f"{value} and {shape}({value})"
+    if shape == "any":
+        return value
+    if shape == "word":
+        return f"words[{value}]"
+    if shape == "path":
+        return f"path(it.origin, {value})"
+    if isinstance(shape, str):
+        return f"{value} and {shape}({value})"
+    each = _expression(shape[1], "each")
+    if shape[0] == "list":
+        return f"{value} and [{each} for each in {value}]"
+    pairs = f"[part for key, each in {value}.items() for part in (words[key], {each})]"
+    return f"{pairs} if {value} else ()"
 
 
 @lru_cache(maxsize=1024)
@@ -61,7 +64,7 @@ def _compiled(source: str) -> CodeType:
 
 
 def _function(kind: Any, shapes: dict[str, Any], lead: str, scope: dict[str, Any]) -> Any:
-    # Written out as dataclasses do it, since a loop over the fields takes three times as long.
+    # Written out as dataclasses do it, which saves a call for every field.
     # The source is made of a class's attribute names and the format's shapes, never of a file.
     fields = zip(kind.__struct_fields__, shapes.values(), strict=True)
     items = "".join(f"({_expression(shape, f'it.{name}')}), " for name, shape in fields)
