@@ -1,5 +1,6 @@
 """A bot that always takes the best expected damage, and otherwise walks toward the fight."""
 
+from collections.abc import Iterator
 from random import Random
 
 from defilade.board import Cell
@@ -8,32 +9,36 @@ from defilade.match import View
 from defilade.rules.refusals import IllegalOrder
 from defilade.rules.unit import Unit
 
+_PACES = 3
+_ARRIVED = 2
+
+
+def open_attacks(view: View, unit: Unit) -> Iterator[Attack]:
+    """A unit's attacks on the enemies that the side sees."""
+    seen = {enemy.id for enemy in view.enemies}
+    for weapon in unit.weapons:
+        for target in view.targets(unit.id, weapon.name):
+            if target in seen:
+                yield Attack(unit.id, target, weapon.name)
+
 
 def best_attack(view: View, unit: Unit) -> Attack | None:
-    """A unit's attack with the most expected damage, of those on enemies that the side sees."""
-    seen = {enemy.id for enemy in view.enemies}
-    attacks = [
-        Attack(unit.id, target, weapon.name)
-        for weapon in unit.weapons
-        for target in view.targets(unit.id, weapon.name)
-        if target in seen
-    ]
-    scored = [(view.odds(attack).expected, attack) for attack in attacks]
+    """A unit's attack with the most expected damage, if any can do harm."""
+    scored = [(view.odds(attack).expected, attack) for attack in open_attacks(view, unit)]
     worth, attack = max(scored, key=lambda entry: entry[0], default=(0, None))
     return attack if worth > 0 else None
 
 
-def step_toward(view: View, unit: Unit, goal: Cell, taken: set[Cell]) -> Cell | None:
-    """The free cell in a unit's reach that lies farthest along the way to a goal, or next to it."""
-    free = set(view.reachable(unit.id)) - taken
-    around = view.battlefield.board.grid.neighbours(goal)
+def way_toward(view: View, unit: Unit, goal: Cell) -> list[Cell]:
+    """The cells in a unit's reach that lie along the way to a goal, or next to it."""
+    free = set(view.reachable(unit.id))
+    around = view.board.grid.neighbours(goal)
     for end in (goal, *sorted(around, key=lambda cell: view.distance(unit.cell, cell))):
         try:
-            cells = view.path(unit.id, end).cells
+            return [cell for cell in view.path(unit.id, end).cells if cell in free]
         except IllegalOrder:
             continue
-        return next((cell for cell in reversed(cells) if cell in free), None)
-    return None
+    return []
 
 
 class GreedyBot:
@@ -58,13 +63,13 @@ class GreedyBot:
         moves: list[Order] = []
         taken: set[Cell] = set()
         for unit in view.units:
-            armed = any(view.targets(unit.id, weapon.name) for weapon in unit.weapons)
-            if (
-                view.can_move(unit.id)
-                and not armed
-                and (cell := step_toward(view, unit, self._goal(view, unit), taken))
-            ):
-                taken.add(cell)
+            if not view.can_move(unit.id) or any(open_attacks(view, unit)):
+                continue
+            goal = self._goal(view, unit)
+            if way := [cell for cell in way_toward(view, unit, goal) if cell not in taken]:
+                # An uneven pace on the march keeps any two games from opening alike.
+                near = view.distance(way[-1], goal) <= _ARRIVED
+                taken.add(cell := way[-1] if near else self._random.choice(way[-_PACES:]))
                 moves.append(Move(unit.id, cell))
         return moves
 

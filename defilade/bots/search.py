@@ -1,5 +1,6 @@
 """The top of the ladder: it tries its plans in imagined matches before it commits to one."""
 
+from contextlib import suppress
 from random import Random
 
 from defilade.bots.base import play_turn
@@ -7,11 +8,18 @@ from defilade.bots.tactician import TacticianBot
 from defilade.bots.tactician.ground import Ground
 from defilade.bots.tactician.posts import Doctrine, Plan, Post, Survey, choose
 from defilade.bots.tactician.turn import Turn
+from defilade.components.referee import Reinforce
 from defilade.match import Match, View
+from defilade.rules.refusals import IllegalOrder
+from defilade.rules.unit import Recruit, Unit
 
 _BREADTH = 60
 _REPLY_BREADTH = 12
 _ALTERNATIVES = 8  # the posts of each unit that are worth a rollout
+_GHOSTS = 1
+_FEAR = 1.0
+_POINT = 5.0  # the worth of an objective point
+_COPIED = ("id", "side", "at", "hp", "speed", "size", "skill", "weapons")
 _DOCTRINE = Doctrine()
 _OPENINGS = (_DOCTRINE, Doctrine(caution=0.2), Doctrine(caution=2.0), Doctrine(haste=0.1))
 
@@ -22,7 +30,7 @@ class SearchBot(TacticianBot):
     No clock is read, so the same seed and budget give the same orders on any machine.
     """
 
-    def __init__(self, seed: int, rollouts: int = 24) -> None:
+    def __init__(self, seed: int, rollouts: int = 48) -> None:
         if rollouts < 0:
             raise ValueError(f"the budget is a number of rollouts from 0 up, not {rollouts}")
         super().__init__(seed)
@@ -32,7 +40,7 @@ class SearchBot(TacticianBot):
         survey = Survey(view, ground, self._seed, _BREADTH)
         options = survey.options()
         best = choose(options, _DOCTRINE)
-        if options and view.enemies and self._rollouts:
+        if options and survey.foes and self._rollouts:
             random = Random(f"{self._seed}/{view.round}")
             # Every plan meets the same dice, so that luck does not choose between them.
             start, top = view.imagine(random.getrandbits(64)), float("-inf")
@@ -57,8 +65,13 @@ def _vary(plan: Plan, options: dict[str, list[Post]], random: Random) -> Plan:
 def _rollout(match: Match, ground: Ground, survey: Survey, plan: Plan) -> float:
     """Play a plan and every enemy's reply. Gives the worth of the exchange, and of the posts."""
     side = match.active_side
-    turn = Turn(match.view(side), ground, survey, plan)
-    play_turn(match, turn)
+    turn, lead = Turn(match.view(side), ground, survey, plan), _lead(match, side)
+    while orders := turn.act(match.view(side)):
+        match.act(orders)
+    if match.result is None and match.active_side == side:
+        if _GHOSTS:
+            _bring_on(match, survey.suspects)
+        match.end_turn()
     worth = turn.worth + sum(map(_DOCTRINE.position, plan.values()))
     for _ in match.sides:
         if match.result is not None or match.active_side == side:
@@ -67,5 +80,18 @@ def _rollout(match: Match, ground: Ground, survey: Survey, plan: Plan) -> float:
         theirs = Survey(view, ground, 0, _REPLY_BREADTH)
         reply = Turn(view, ground, theirs, choose(theirs.options(), _DOCTRINE))
         play_turn(match, reply)
-        worth -= reply.worth
-    return worth
+        worth -= _FEAR * reply.worth
+    return worth + _POINT * (_lead(match, side) - lead)
+
+
+def _lead(match: Match, side: str) -> int:
+    """A side's objective points, less all the others'."""
+    return 2 * match.points[side] - sum(match.points.values())
+
+
+def _bring_on(match: Match, suspects: list[Unit]) -> None:
+    """Let the enemies that were lately lost from sight join the reply."""
+    for unit in suspects:
+        fields = {name: getattr(unit, name) for name in _COPIED}
+        with suppress(IllegalOrder):  # the plan has put somebody in its cell
+            match.referee(Reinforce(Recruit(**fields)))

@@ -91,7 +91,7 @@ def _demolitions(view: View, unit: Unit) -> list[Order]:
     orders: list[Order] = []
     for weapon in unit.weapons:
         span = min(weapon.range or rules.reach_cells, rules.sight_limit)
-        for cell in view._known.board.features(unit.at, span):
+        for cell in view.board.features(unit.at, span):
             attack = Attack(unit.id, cell, weapon.name)
             if view.terrain_at(cell).durability is not None and view.refusal(attack) is None:
                 orders.append(attack)

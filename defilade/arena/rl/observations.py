@@ -52,7 +52,7 @@ class Observer:
 
     def observe(self, view: View, actor: str | None = None) -> NDArray[np.float32]:
         """What a side knows, with the unit that is to be ordered, if any, picked out."""
-        field, board = view.battlefield, view._known.board
+        field, board = view.battlefield, view.board
         planes = np.zeros(self.shape, np.float32)
         kinds = np.frombuffer(board.kinds, np.uint8).reshape(self.shape[:2])
         heights = np.frombuffer(board.ground, np.uint8).reshape(self.shape[:2]).astype(np.float32)
@@ -71,7 +71,7 @@ class Observer:
         return planes
 
     def _place(self, cell: NDArray[np.float32], view: View, unit: Unit, acts: bool) -> None:
-        facings = view._known.board.grid.facings
+        facings = view.board.grid.facings
         cell[_UNIT_PLANES] = (
             self._slots[unit.id],
             unit.hp / unit.max_hp,

@@ -54,7 +54,7 @@ class Ground:
 
     def __init__(self, view: View) -> None:
         field = view.battlefield
-        self.board: Board = view._known.board
+        self.board: Board = view.board
         self._rules, self._line = field.rules, Line(self.board)
         self._leaks = [
             _leak(field.rules, kind) if kind.is_object else 1.0 for kind in field.terrain
@@ -66,7 +66,7 @@ class Ground:
 
     def refreshed(self, view: View) -> "Ground":
         """This, or a fresh one if the terrain has changed or too much is remembered."""
-        board = view._known.board
+        board = view.board
         same = board.kinds == self.board.kinds and board.ground == self.board.ground
         self._walks.clear()
         return self if same and len(self._exposures) < _MOST_REMEMBERED else Ground(view)
@@ -106,17 +106,27 @@ class Ground:
 
     def walks(self, goal: Cell, cells: list[Cell]) -> list[float]:
         """The steps from each cell to a goal. With no way there: the straight line, and more."""
-        board, ways = self.board, self._walks.get(goal)
+        ways = self._walks.get(goal)
         if ways is None:
-            walker = Troops(board.grid)
-            walker.enlist("walker", 0, 1, False)
-            walker.place("walker", goal)
-            ways = self._walks[goal] = Search(board, walker, "walker", _FARTHEST_WALK)
-        step, distance = self._rules.step_cost, board.grid.distance
+            ways = self._walks[goal] = self._ways(goal, _FARTHEST_WALK)
+        step, distance = self._rules.step_cost, self.board.grid.distance
         return [
             cost / step if (cost := ways.cost(cell)) >= 0 else _FARTHEST_WALK + distance(cell, goal)
             for cell in cells
         ]
+
+    def _ways(self, start: Cell, budget: int) -> Search:
+        walker = Troops(self.board.grid)
+        walker.enlist("walker", 0, 1, False)
+        walker.place("walker", start)
+        return Search(self.board, walker, "walker", budget)
+
+    def lookouts(self, unit: Unit, toward: Cell) -> list[Cell]:
+        """The ends of a unit's move that lie ahead, and ahead to the left and to the right."""
+        cells = self._ways(unit.cell, unit.speed * self._rules.points_per_speed).destinations()
+        dx, dy = toward[0] - unit.cell[0], toward[1] - unit.cell[1]
+        headings = ((dx, dy), (dx + 2 * dy, dy - 2 * dx), (dx - 2 * dy, dy + 2 * dx))
+        return [max([(x * a + y * b, (x, y)) for x, y in cells])[1] for a, b in headings if cells]
 
     def between(self, origin: Cell, goal: Cell) -> list[Cell]:
         """The cells that the line between two cells touches, nearest first."""

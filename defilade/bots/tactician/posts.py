@@ -1,5 +1,6 @@
 """Choosing where each unit ends its turn: what it can hit from there, and what can hit it."""
 
+from random import Random
 from typing import NamedTuple
 
 from defilade.board import Cell
@@ -10,7 +11,10 @@ from defilade.match import View
 from defilade.rules.unit import Unit
 
 _FOES_WEIGHED = 8
-_AFTER_A_MOVE = 0.3  # the share of its fire that an enemy is feared for if it must move first
+_FROM_A_LOOKOUT = 0.8  # the share of its fire that an enemy is feared for if it must move first
+_LEAST_EXPOSURE = 0.1  # an enemy may find a line that was not foreseen
+_IN_THE_OPEN = 0.7  # the danger, from enemies not yet seen, of a cell with no shelter near it
+_WHIM = 1.0  # the most that the seed adds to a cell's danger, so that no two games open alike
 _DUG_IN = 0.85  # the share of the danger that is left to a unit that stays and goes to ground
 _SUPPORT_RANGE = 4  # steps from its goal at which a unit with a gun has come near enough
 
@@ -64,10 +68,16 @@ class Survey:
         self._view, self._ground, self._breadth = view, ground, breadth
         self._rules, self._grid = view.battlefield.rules, ground.board.grid
         self._units, self._seen = fielded(view), {enemy.id for enemy in view.enemies}
-        self.foes = [*view.enemies, *suspects(view)]
+        self.suspects = suspects(view)
+        self.foes = [*view.enemies, *self.suspects]
         self.goals = assign_goals(view, self.foes, seed)
         self._arms = {unit.id: self._arms_of(unit) for unit in (*self._units, *self.foes)}
         self._priorities = {enemy.id: priority(enemy, enemy.hp) for enemy in view.enemies}
+        self._draw = Random(f"{seed}/{view.round}").random
+        self._lookouts: dict[str, list[Cell]] = {}
+        for foe in self.foes if self._units else ():
+            nearest = min(self._units, key=lambda unit: self._grid.separation(unit.cell, foe.cell))
+            self._lookouts[foe.id] = ground.lookouts(foe, nearest.cell)
 
     def options(self) -> dict[str, list[Post]]:
         """The posts open to each unit that can move, with its own cell first."""
@@ -99,7 +109,7 @@ class Survey:
         grid, goal = self._grid, self.goals[unit.id]
         foes = sorted(self.foes, key=lambda foe: grid.separation(unit.cell, foe.cell))
         foes, armed = foes[:_FOES_WEIGHED], self._view.can_act(unit.id)
-        guards = goal in self._view.battlefield.objectives and bool(self.foes or unit.speed)
+        guards = goal in self._view.battlefield.objectives
         shoots = any(span > self._rules.reach_cells for _, span, _ in self._arms[unit.id])
         near_enough = _SUPPORT_RANGE if shoots and not guards else 0
         # Each enemy shoots at one unit, so the danger is shared among the side.
@@ -108,6 +118,7 @@ class Survey:
         for cell, walk in self._shortlist(unit, goal):
             fire, danger = self._exchange(unit, cell, foes)
             fire, danger = fire * armed, danger * stake * (1 if posts else _DUG_IN)
+            danger += _IN_THE_OPEN * (not self._ground.sheltered(cell)) + _WHIM * self._draw()
             first = bool(posts) and posts[0].fire >= fire and posts[0].fire > 0
             holds = guards and grid.within(cell, goal, self._rules.objective_radius)
             walk = 0 if holds else max(walk, near_enough)
@@ -121,7 +132,11 @@ class Survey:
         for foe in foes:
             at = foe.cell
             gap, incoming = distance(cell, at), exposure(at, foe.tall, cell, tall)
-            danger += self._threat(foe, gap, incoming)
+            feared = incoming
+            for lookout in self._lookouts[foe.id]:
+                if feared < _FROM_A_LOOKOUT:
+                    feared = max(feared, _FROM_A_LOOKOUT * exposure(lookout, foe.tall, cell, tall))
+            danger += self._threat(foe, gap, feared)
             if incoming and foe.id in self._seen:
                 for least, span, power in own:
                     if least <= gap <= span:
@@ -138,7 +153,7 @@ class Survey:
             if span <= self._rules.reach_cells:
                 share = 0.7 if gap <= span + foe.speed else 0.0
             elif gap <= span + foe.speed:
-                share = max(exposure if gap <= span else exposure / 2, _AFTER_A_MOVE)
+                share = max(exposure if gap <= span else exposure / 2, _LEAST_EXPOSURE)
             else:
                 continue
             worst = max(worst, power * share)
