@@ -106,6 +106,13 @@ def stage_order(random, matches, unit):
     return None if strays or (views[0].side != "red" and moves[0] != moves[1]) else order
 
 
+def goes_unnoticed(match, order):
+    """A mark that uncovers a unit makes those who now see it aware, and red could see that."""
+    if isinstance(order, d.Spot):
+        return not match.unit(order.target).gone_to_ground
+    return isinstance(order, d.Face | d.Guard)
+
+
 def play_secrets(match, random):
     """Orders for the active side's unseen units, and referee orders about them."""
     side = match.active_side
@@ -113,7 +120,7 @@ def play_secrets(match, random):
         if unit.at and unit.at[0] >= LURK and match.unit(unit.id).hp:
             orders = match.view(side).legal_orders(unit.id)
             if unit.at[0] == LURK:
-                orders = [each for each in orders if isinstance(each, d.Face | d.Guard | d.Spot)]
+                orders = [each for each in orders if goes_unnoticed(match, each)]
             match.act(random.sample(orders, min(1, len(orders))))
     secret = [unit.id for unit in match.units if unit.id.startswith("s")]
     if secret and random.random() < 0.3:
