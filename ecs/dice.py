@@ -1,3 +1,4 @@
+# cython: annotation_typing=False
 """Keyed dice: a roll is a hash of what it is for, so there is no generator to save or disturb."""
 
 from hashlib import blake2b

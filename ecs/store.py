@@ -81,7 +81,8 @@ class Store:
 
     def remove(self, entity: str, kind: type[Component]) -> None:
         """Take a component from an entity, if it has one."""
-        old = self._esper.try_remove_component(self._keys[entity], kind)
+        key = self._keys.get(entity)
+        old = None if key is None else self._esper.try_remove_component(key, kind)
         if old is None:
             return
         self._journal.append((entity, kind, old, None))

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from defilade.components import Rolls, Script
+from defilade.components import Facing, Position, Rolls, Script
 from defilade.components.base import MATCH
 from defilade.components.events import Event
 from defilade.ecs.codec import Codec
@@ -59,7 +59,7 @@ class World(Store):
             self._esper.process(self)
             self._save_rolls()
         except BaseException:
-            self._rolled = {}
+            self._rolled, self._checking = {}, False
             self._roll_back()
             raise
         finally:
@@ -68,9 +68,26 @@ class World(Store):
 
     def begin(self, system: System) -> None:
         """Note which system runs now. What a house rule's system writes is checked."""
+        if self._checking:
+            self._check_places()
         self._checking = system.after is not system.before
         if self.recording:
             self._credit(system.name)
+
+    def _check_places(self) -> None:
+        """Refuse what a house rule's system has left standing where no unit can."""
+        self._checking = False
+        board, troops = self.truth.board, self.truth.troops
+        for entity, kind, _, _ in self._journal:
+            unit = self.truth.units[entity] if kind in (Position, Facing) else None
+            if unit and unit.facing not in board.grid.facings:
+                raise ValueError(f"{unit.facing!r} is not a facing on this grid")
+            if (
+                unit
+                and unit.at
+                and (len(troops.within(unit.at, 0)) > 1 or not board.passable(unit.at))
+            ):
+                raise ValueError(f"{entity!r} is left in the cell {unit.at}, which is not free")
 
     def _credit(self, following: str) -> None:
         """Put down to the system that has just run all that has happened since it began."""
@@ -131,7 +148,8 @@ class World(Store):
         return face
 
     def _save_rolls(self) -> None:
-        self._checking = False
+        if self._checking:
+            self._check_places()
         if self.recording:
             self._credit("dice")
         for subject, rolls in self._rolled.items():

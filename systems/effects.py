@@ -1,3 +1,4 @@
+# cython: annotation_typing=False
 """The changes that several systems make."""
 
 from msgspec.structs import replace

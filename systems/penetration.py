@@ -5,6 +5,7 @@ from defilade.ecs.schedule import System
 from defilade.ecs.world import World
 from defilade.rules.impact import Chain, direct_chains, follow, toughness_of
 from defilade.rules.shot import Shot
+from defilade.rules.terrain import Obstacle
 from defilade.rules.unit import Unit
 from defilade.systems.effects import alert, blind, wear, wound
 
@@ -31,12 +32,17 @@ def strike(world: World, shot: Shot, chain: Chain, damage: int) -> None:
             if shot.weapon.blinds is not None:
                 blind(world, thing.id, shot.weapon.blinds)
         elif answer is not None:
-            # Which cover was struck would show where an unseen target is.
-            aimed_at = shot.target is None or (shot.at_cell and thing.at == shot.cell)
-            witness = shot.target.id if shot.target and not aimed_at else by
             event = Struck(
                 by, thing.at, thing.terrain.name, reaching, answer.resistance, answer.threshold,
                 answer.outcome, answer.loss, answer.through,
             )  # fmt: skip
-            world.emit(event, world.truth.troops.audience(witness))
+            world.emit(event, _witnesses(world, shot, thing))
             wear(world, thing, answer.loss)
+
+
+def _witnesses(world: World, shot: Shot, obstacle: Obstacle) -> int:
+    """Which cover was struck would show where an unseen target is, unless a cell was aimed at."""
+    troops = world.truth.troops
+    if shot.at_cell and (shot.target is None or shot.weapon.blast or obstacle.at == shot.cell):
+        return troops.audience(shot.attacker.id)
+    return troops.audience(shot.target.id) if shot.target else 0

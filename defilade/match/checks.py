@@ -9,6 +9,7 @@ from defilade.rules import legality, movement
 from defilade.rules.movement import Route
 from defilade.rules.plunge import landings
 from defilade.rules.refusals import IllegalOrder
+from defilade.rules.terrain import Name
 from defilade.rules.unit import Unit
 from defilade.rules.weapon import Weapon
 
@@ -38,7 +39,7 @@ def on_board(known: Knowledge, cell: Cell) -> None:
         raise IllegalOrder("off_board")
 
 
-def own_unit(known: Knowledge, name: str) -> Unit:
+def own_unit(known: Knowledge, name: Name) -> Unit:
     """One of the side's living units."""
     unit = known.units.get(name)
     if unit is None or unit.side != known.side:
@@ -48,7 +49,7 @@ def own_unit(known: Knowledge, name: str) -> Unit:
     return unit
 
 
-def enemy(known: Knowledge, name: str) -> Unit | None:
+def enemy(known: Knowledge, name: Name) -> Unit | None:
     """An enemy that the side sees, or None for one that it has only sensed or marked."""
     unit = known.units.get(name)
     if unit is None and name not in known.contacts and name not in known.marks:
@@ -58,7 +59,7 @@ def enemy(known: Knowledge, name: str) -> Unit | None:
     return unit
 
 
-def located_enemy(known: Knowledge, name: str) -> Unit:
+def located_enemy(known: Knowledge, name: Name) -> Unit:
     """An enemy that the side sees."""
     unit = enemy(known, name)
     if unit is None:

@@ -4,6 +4,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, TypeVar
+from weakref import ref
 
 import msgspec
 from msgspec.structs import asdict
@@ -56,7 +57,7 @@ class Match:
         self._book, self._world, self._scenario = book, world, scenario
         self._stories = dict.fromkeys(world.truth.field.sides, Story())
         self._earlier: Stories | None = None
-        self._views: dict[str, View] = {}
+        self._views: dict[str, ref[View]] = {}
         self._listeners: list[Callable[[Step], None]] = []
         self._announcing = False
         return self
@@ -133,18 +134,23 @@ class Match:
 
     def sight(self, unit: str, target: str) -> str:
         """How one unit sees another: "easy", "difficult", "hidden" or "blocked"."""
-        return self._world.truth.sight().of(unit, self.unit(unit).at, self.unit(target).id)
+        watcher = self.unit(unit)
+        return self._world.truth.sight().of(watcher.id, watcher.at, self.unit(target).id)
 
     def view(self, side: str) -> View:
         """What a side knows now. It does not change as the match goes on."""
-        view = self._views.get(side)
+        # Held weakly, so that an idle match does not pay for views that nobody is looking at.
+        held = self._views.get(side)
+        view = held() if held else None
         if view is None:
-            if side not in self._stories:
+            sides = self._world.truth.field.sides
+            if side not in sides:
                 raise IllegalOrder("unknown_side")
             if self._earlier is not None:
                 self._recall()
-            known = self._world.index.known_to(side)
-            view = self._views[side] = View(known, self._stories[side], self._book.extensions)
+            known = self._world.index.known_to(sides[sides.index(side)])
+            view = View(known, self._stories[side], self._book.extensions)
+            self._views[side] = ref(view)
         return view
 
     def act(

@@ -3,6 +3,7 @@ from defilade.ecs.knowledge cimport Knowledge
 
 cdef class Plan:
     cdef Knowledge known
-    cdef object view, orders, agenda, _taken
+    cdef readonly object agenda
+    cdef object view, orders, _taken
     cdef dict spent, ends, claimed, assaults
     cdef set spotted

@@ -59,7 +59,7 @@ class View:
     Questions about a unit that the side does not have raise IllegalOrder, as orders would.
     """
 
-    __slots__ = ("_extensions", "_known", "_open", "_story")
+    __slots__ = ("__weakref__", "_extensions", "_known", "_open", "_story")
 
     def __init__(self, known: Knowledge, story: Story, extensions: tuple[Extension, ...]) -> None:
         self._known, self._story, self._extensions = known, story, extensions

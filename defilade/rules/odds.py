@@ -125,7 +125,10 @@ class Odds:
                         self._exact &= not falls
                         yield ways, lost
                     else:
-                        yield from ((Fraction(ways * n, of), harm) for n, of, harm in after)
+                        yield from (
+                            (ways if of == 1 else Fraction(ways * n, of), harm)
+                            for n, of, harm in after
+                        )
 
     @property
     def _all_ways(self) -> int:

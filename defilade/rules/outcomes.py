@@ -145,6 +145,8 @@ def aftermaths(
         standing = None if isinstance(victim, str) or victim[1] else picture.object_at(victim[0])
         if standing is not None and standing.durability is not None:
             left[standing.at] = standing.durability - loss
+    if min(left.values(), default=1) > 0:
+        return [(1, 1, lost)]
     found = []
     scripts: list[tuple[int, int, tuple[int, ...]]] = [(1, 1, ())]
     while scripts:
