@@ -1,0 +1,36 @@
+import os
+import signal
+
+import pytest
+
+from defilade.arena import load_tournament, run_tournament
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_games(rows, folder):
+    distributed = pytest.importorskip("distributed", reason="this needs the cluster extra")
+    bots = ["greedy", "random", "defilade.bots:GreedyBot"]
+    cup = load_tournament(bots=bots, scenarios="duel.toml", games=12, seed=1, turn_time=60)
+    (folder / "duel.toml").unlink()  # so the workers cannot be reading it
+    expected, killed = run_tournament(cup, "local", workers=2), []
+    with (
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            local_directory=str(folder / "dask"),
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        pids = list(client.run(os.getpid).values())
+
+        def kill(stored, *_):
+            if stored == 10:
+                os.kill(pids[0], signal.SIGKILL)
+                killed.append(stored)
+
+        results = run_tournament(cup, "far", scheduler=cluster.scheduler_address, progress=kill)
+    assert killed and results == expected and rows("far") == rows("local")
+    for row in rows("far"):
+        far, local = (folder / place / row["replay"] for place in ("far", "local"))
+        assert far.read_bytes() == local.read_bytes()

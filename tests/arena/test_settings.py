@@ -1,0 +1,97 @@
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from defilade.arena import TournamentError, load_tournament
+
+CLEAN = """format = "round_robin"
+games = 4
+seed = 7
+turn_time = 0.5
+bots = ["greedy", { name = "Zoë", bot = "random" }]
+scenarios = ["duel.toml", "dungeon", { generate = "ruins", width = 12, height = 12 }]
+sprt = { elo0 = 0, elo1 = 5, alpha = 0.05 }
+"""
+
+
+def loaded(content):
+    Path("cup.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_tournament("cup.toml")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("\n", " \r\n").encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("round_robin", "Round-Robin").replace("greedy", " Greedy"),
+        CLEAN.replace("= 4", '= "4"').replace("= 7", "= 7.0").replace("dungeon", "Dungeon"),
+        CLEAN.replace("0.5", '"500 ms"').replace("0.05", '"5%"'),
+        CLEAN.replace('{ name = "Zoë", bot = "random" }', '"Zoë=random"'),
+        re.sub(r"\{ generate.*?\}", '"generate:Ruins, height=12, width=12"', CLEAN),
+    ],
+)
+def test_ordinary_files_load_like_clean_ones(content):
+    assert loaded(content) == loaded(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("games", "gmaes", "gmaes: unknown key; did you mean 'games'?"),
+        ("= 4", "= 5", "must be even, as games come in pairs with seats swapped: give 4 or 6"),
+        ("= 4", "= 0", "games: must be from 1"),
+        ("= 7", "= -1", "seed: must be from 0"),
+        ("0.5", "nan", "turn_time: must be from"),
+        ("0.5", '"0,5"', "turn_time: expected a number"),
+        ('"greedy", ', "", "at least two"),
+        ('"greedy", ', '"greedy", "random", ', "compares two bots, and there are 3"),
+        ("elo1 = 5", "elo1 = 0", "elo0 must be less than elo1"),
+        ("dungeon", "dungen", "did you mean 'dungeon'?"),
+        ("ruins", "moon", "scenarios[2] (generate:moon), theme: 'moon' is not one of"),
+        ("duel.toml", "three.toml", "(three.toml): a tournament needs two sides, and it has 3"),
+        ('"round_robin"', "round_robin", "line 1"),
+    ],
+)
+def test_wrong_files_are_refused_by_name(old, new, message):
+    three = Path("duel.toml").read_text().replace('"b2", side = "blue"', '"b2", side = "green"')
+    Path("three.toml").write_text(three)
+    with pytest.raises(TournamentError, match=r"^cup\.toml: .*" + re.escape(message)):
+        loaded(CLEAN.replace(old, new))
+
+
+def test_a_files_paths_start_from_its_folder_and_keywords_win(folder, monkeypatch):
+    loaded(CLEAN)
+    (folder / "elsewhere").mkdir()
+    monkeypatch.chdir(folder / "elsewhere")
+    cup = load_tournament("../cup.toml", games=8, seed=None)
+    assert (cup.games, cup.seed, cup.home) == (8, 7, str(folder.resolve()))
+    assert cup.scenarios[0].sides == ("red", "blue")
+
+
+def test_the_example_file_loads():
+    assert load_tournament(Path(__file__).parents[2] / "examples/tournament.toml").total == 24
+
+
+@pytest.mark.parametrize(("format", "pairings"), [("round_robin", 6), ("gauntlet", 3)])
+def test_the_schedule_is_balanced_and_paired(format, pairings):
+    cup = load_tournament(
+        bots=["greedy"] * 4,
+        scenarios=["duel.toml", "generate:hills"],
+        games=6,
+        seed=1,
+        format=format,
+    )
+    assert [each.name for each in cup.bots] == ["greedy", "greedy#2", "greedy#3", "greedy#4"]
+    numbers = range(1, cup.total + 1)
+    places = Counter((each.venue, each.seats) for each in map(cup.fixture, numbers))
+    assert len(places) == pairings * 2 * 2 and set(places.values()) == {3}
+    assert format == "round_robin" or all(0 in seats for _, seats in places)
+    for number in numbers[::2]:
+        assert cup.fixture(number).seats == cup.fixture(number + 1).seats[::-1]
+        a, b = cup.game(number), cup.game(number + 1)
+        assert (a.seed, a.map_seed, a.venue) == (b.seed, b.map_seed, b.venue)
+    seeds = {seed for game in map(cup.game, numbers) for seed in (game.seed, game.map_seed)}
+    assert len(seeds) == cup.total and {len(seed) for seed in seeds} == {16}
