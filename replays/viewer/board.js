@@ -55,6 +55,7 @@ class Board {
       .filter((event) => event.at && this.close(event) === close)
       .map((event) => this.attack(event, `${age(event)} ${event === chosen.attack ? "open" : ""}`));
     const { scale, x, y } = camera;
+    byId("world").style.setProperty("--bold", Math.max(1, 0.28 / scale));
     byId("world").setAttribute("transform", `translate(${x},${y}) scale(${scale})`);
     refill(byId("world"),
       each(track.battle.objectives, (cell) => cell, objective),

@@ -145,10 +145,12 @@ class Ground {
     paint(pen, box(0, 0, camera.size[0], edgeY - 1) + box(0, 0, edgeX - 1, camera.size[1]), "#191d1f");
     Object.assign(pen, { font: "10px sans-serif", fillStyle: "#a9b0ad", textAlign: "center", textBaseline: "middle" });
     for (const [x] of this.grid.block([left, 0], [right, 0])) {
-      if (x % every === 0) pen.fillText(x, camera.onScreen(this.grid.centre([x, 0]))[0], edgeY - 10);
+      const [across] = camera.onScreen(this.grid.centre([x, 0]));
+      if (x % every === 0 && across > edgeX) pen.fillText(x, across, edgeY - 10);
     }
     for (const [, y] of this.grid.block([0, top], [0, bottom])) {
-      if (y % every === 0) pen.fillText(y, edgeX - 12, camera.onScreen(this.grid.centre([0, y]))[1]);
+      const [, down] = camera.onScreen(this.grid.centre([0, y]));
+      if (y % every === 0 && down > edgeY) pen.fillText(y, edgeX - 12, down);
     }
   }
 }

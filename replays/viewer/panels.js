@@ -56,7 +56,7 @@ function drawLog(viewer, events) {
   const heading = ({ place, step }) => !place && html("li", { class: "step" }, `Step ${step}`);
   refill(byId("log"), events.map((event) => [heading(event), entry(event)]));
   const newest = byId("log").querySelector('[aria-pressed="true"]') ?? byId("log").querySelector(".now");
-  byId("story").scrollTop = (newest?.offsetTop ?? byId("log").offsetHeight) - 56;
+  byId("story").scrollTop = (newest?.offsetTop ?? byId("log").offsetHeight) - 34;
 }
 
 function terrainSwatch(ground, kind, more) {
