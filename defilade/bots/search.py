@@ -16,7 +16,6 @@ from defilade.rules.unit import Recruit, Unit
 _BREADTH = 60
 _REPLY_BREADTH = 12
 _ALTERNATIVES = 8  # the posts of each unit that are worth a rollout
-_GHOSTS = 1
 _FEAR = 1.0
 _POINT = 5.0  # the worth of an objective point
 _COPIED = ("id", "side", "at", "hp", "speed", "size", "skill", "weapons")
@@ -27,31 +26,45 @@ _OPENINGS = (_DOCTRINE, Doctrine(caution=0.2), Doctrine(caution=2.0), Doctrine(h
 class SearchBot(TacticianBot):
     """Improves on the tactician's plan with at most `rollouts` imagined rounds a turn.
 
-    No clock is read, so the same seed and budget give the same orders on any machine.
+    Half of them are kept for a second plan, made if its moves uncover an enemy. No clock is read,
+    so the same seed and budget give the same orders on any machine.
     """
 
-    def __init__(self, seed: int, rollouts: int = 48) -> None:
+    def __init__(self, seed: int, rollouts: int = 80) -> None:
         if rollouts < 0:
             raise ValueError(f"the budget is a number of rollouts from 0 up, not {rollouts}")
         super().__init__(seed)
         self._rollouts = rollouts
+        self._planned_for: set[str] | None = None  # the enemies in sight, until the second plan
+
+    def _outdated(self, view: View) -> bool:
+        known = self._planned_for
+        surprised = known is not None and any(enemy.id not in known for enemy in view.enemies)
+        return super()._outdated(view) or surprised
 
     def _plan(self, view: View, ground: Ground) -> Turn:
+        first = self._round != view.round
+        self._planned_for = {enemy.id for enemy in view.enemies} if first else None
         survey = Survey(view, ground, self._seed, _BREADTH)
-        options = survey.options()
-        best = choose(options, _DOCTRINE)
-        if options and survey.foes and self._rollouts:
-            random = Random(f"{self._seed}/{view.round}")
-            # Every plan meets the same dice, so that luck does not choose between them.
-            start, top = view.imagine(random.getrandbits(64)), float("-inf")
-            for tried in range(self._rollouts):
-                opening = tried < len(_OPENINGS)
-                plan = (
-                    choose(options, _OPENINGS[tried]) if opening else _vary(best, options, random)
-                )
-                if (worth := _rollout(start.fork(), ground, survey, plan)) > top:
-                    best, top = plan, worth
-        return Turn(view, ground, survey, best, deliberate=True)
+        random = Random(f"{self._seed}/{view.round}/{first}")
+        plan = _search(view, ground, survey, random, (self._rollouts + first) // 2)
+        return Turn(view, ground, survey, plan, deliberate=True)
+
+
+def _search(view: View, ground: Ground, survey: Survey, random: Random, rollouts: int) -> Plan:
+    """Try a plan for each doctrine, and then changes to the best plan so far."""
+    options = survey.options()
+    best = choose(options, _DOCTRINE)
+    if not (options and survey.foes and rollouts):
+        return best
+    # Every plan meets the same dice, so that luck does not choose between them.
+    start, top = view.imagine(random.getrandbits(64)), float("-inf")
+    for tried in range(rollouts):
+        opening = tried < len(_OPENINGS)
+        plan = choose(options, _OPENINGS[tried]) if opening else _vary(best, options, random)
+        if (worth := _rollout(start.fork(), ground, survey, plan)) > top:
+            best, top = plan, worth
+    return best
 
 
 def _vary(plan: Plan, options: dict[str, list[Post]], random: Random) -> Plan:
@@ -69,8 +82,7 @@ def _rollout(match: Match, ground: Ground, survey: Survey, plan: Plan) -> float:
     while orders := turn.act(match.view(side)):
         match.act(orders)
     if match.result is None and match.active_side == side:
-        if _GHOSTS:
-            _bring_on(match, survey.suspects)
+        _bring_on(match, survey.suspects)
         match.end_turn()
     worth = turn.worth + sum(map(_DOCTRINE.position, plan.values()))
     for _ in match.sides:

@@ -22,10 +22,13 @@ class TacticianBot:
         """The next step: early shots, moves, spotting, the other shots, then stances."""
         if not view.can_order:
             return []
-        if self._turn is None or self._round != view.round:
+        if self._turn is None or self._outdated(view):
             self._ground = self._ground.refreshed(view) if self._ground else Ground(view)
             self._turn, self._round = self._plan(view, self._ground), view.round
         return self._turn.act(view)
+
+    def _outdated(self, view: View) -> bool:
+        return self._round != view.round
 
     def _plan(self, view: View, ground: Ground) -> Turn:
         survey = Survey(view, ground, self._seed, _BREADTH)

@@ -16,7 +16,7 @@ _RUSH_MARGIN = 1.2  # how much better than its post's shot a charge must be
 class Turn:
     """The steps of one turn. Each is made from the newest view, so its orders are legal.
 
-    With `deliberate`, units fire one at a time, and none wastes a shot on the dead. `worth` adds
+    With `deliberate`, units go one at a time, so each sees what the last one did. `worth` adds
     up what the attacks were expected to do, whatever the dice made of them.
     """
 
@@ -35,13 +35,16 @@ class Turn:
 
     def _script(self) -> Iterator[list[Order]]:
         yield from self._fire([name for name, post in self._plan.items() if post.fires_first])
-        yield self._moves()
+        yield from map(self._moves, self._groups(list(self._plan)))
         yield [order for unit in fielded(self._view) if (order := drills.spot(self._view, unit))]
         yield from self._fire([unit.id for unit in self._view.units])
         yield self._leftovers()
 
+    def _groups(self, names: list[str]) -> list[list[str]]:
+        return [[name] for name in names] if self._deliberate else [names]
+
     def _fire(self, names: list[str]) -> Iterator[list[Order]]:
-        for group in [[name] for name in names] if self._deliberate else [names]:
+        for group in self._groups(names):
             view = self._view
             volley = Volley(view, self._ground)
             ready = [unit for name in group if (unit := view.unit(name)).hp and view.can_act(name)]
@@ -49,11 +52,11 @@ class Turn:
             self.worth += volley.worth
             yield attacks
 
-    def _moves(self) -> list[Order]:
+    def _moves(self, names: list[str]) -> list[Order]:
         view = self._view
         orders: list[Order] = []
-        for name, post in self._plan.items():
-            unit = view.unit(name)
+        for name in names:
+            unit, post = view.unit(name), self._plan[name]
             if not unit.hp or not view.can_move(name):
                 continue
             if not post.holds and (rush := drills.rush(view, unit, post.fire * _RUSH_MARGIN)):

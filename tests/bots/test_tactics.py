@@ -1,0 +1,93 @@
+"""One small map for each thing that the tactician, and search after it, should know to do."""
+
+import pytest
+from arrange import arranged
+
+from defilade import Attack, Charge, GoToGround, Spot
+from defilade.bots import GreedyBot, play_turn
+from defilade.bots.search import SearchBot
+from defilade.bots.tactician import TacticianBot
+
+upper = pytest.mark.parametrize("make", [TacticianBot, lambda seed: SearchBot(seed, rollouts=8)])
+ROOTED = {"speed": 0}
+
+
+def turn(match, make):
+    orders = []
+    match.add_listener(lambda step: orders.extend(step.orders))
+    play_turn(match, make(1))
+    return orders
+
+
+def test_greedy_takes_the_best_expected_damage():
+    weapons = {"cannon": {"damage": 9, "range": 30}}
+    units = {"a": {"weapons": ["gun", "cannon"]}, "A": {"armor": 6}}
+    match = arranged("A..a....B", weapons=weapons, units=units)
+    assert turn(match, GreedyBot) == [Attack("a", "B", "cannon")]
+
+
+@upper
+def test_it_shoots_and_takes_cover(make):
+    rows = "..............\na............A\n..#...........\n..#..........."
+    weapons = {"cannon": {"damage": 20, "range": 30}}
+    match = arranged(rows, weapons=weapons, units={"A": ROOTED | {"weapons": ["cannon"]}})
+    assert Attack("a", "A", "gun") in turn(match, make)
+    assert match.sight("A", "a") == "blocked"
+
+
+@upper
+def test_it_flanks_cover_before_it_shoots(make):
+    rows = "......\n......\na..oA.\n......\n......"
+    match = arranged(rows, ruleset="elevation", units={"A": ROOTED, "a": {"weapons": ["gun"]}})
+    shot = Attack("a", "A", "gun")
+    assert match.view("red").odds(shot).cover is not None
+    odds = []
+    match.add_listener(lambda step: odds.append(match.view("red").odds(shot).cover))
+    assert turn(match, make).index(shot) > 0
+    assert odds[0] is None
+
+
+@upper
+def test_it_goes_to_ground_when_it_stays(make):
+    assert GoToGround("a") in turn(arranged("a.....A", units={"a": ROOTED}), make)
+
+
+@upper
+def test_it_spots_for_artillery(make):
+    weapons = {"shell": {"damage": 9, "range": 99, "tags": ["indirect"]}}
+    units = {"m": {"weapons": ["shell"]}, "a": {"traits": ["recon"], **ROOTED}}
+    match = arranged("a........A", weapons=weapons, units=units)
+    match.load_dice(spot=20)
+    orders = turn(match, make)
+    assert orders.index(Spot("a", "A", "move")) < orders.index(Attack("m", "A", "shell"))
+
+
+@upper
+def test_it_breaches_a_wall_that_bars_the_way(make):
+    weapons = {"gun": {"damage": 60, "range": 30}}
+    match = arranged("a.#...#A", weapons=weapons, objectives=[[4, 0]])
+    match.load_dice(to_hit=20)
+    turn(match, make)
+    assert match.terrain_at((2, 0)).kind == "rubble"
+
+
+@upper
+def test_it_contests_an_objective(make):
+    match = arranged("a......\n......A", objectives=[[5, 0]], units={"A": ROOTED})
+    turn(match, make)
+    match.end_turn()
+    assert match.points == {"red": 0, "blue": 0}
+
+
+@upper
+def test_it_charges_what_a_move_cannot_reach(make):
+    match = arranged("a.........A", units={"a": {"weapons": ["sword"]}})
+    assert Charge("a", "A", "sword") in turn(match, make)
+
+
+@upper
+def test_it_does_not_shell_its_own(make):
+    weapons = {"shell": {"damage": 20, "range": 30, "blast": 2}}
+    units = {"a": {"weapons": ["shell"], **ROOTED}, "b": {"weapons": [], **ROOTED}}
+    orders = turn(arranged("a.......Ab", weapons=weapons, units=units), make)
+    assert not [order for order in orders if isinstance(order, Attack)]
