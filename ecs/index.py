@@ -4,7 +4,7 @@ esper holds the state. This follows every write, so that the rules get whole uni
 and a spatial index without a query. It can always be made again from the components alone.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -222,12 +222,14 @@ class Index:
 
     def _on_cover(self, entity: str, cover: c.CoverObject) -> None:
         cell, field = self._note_scenery(entity, c.CoverObject, cover), self.truth.field
-        terrain = replace(
-            field.terrain[field.kinds[cover.kind]],
+        usual = field.terrain[field.kinds[cover.kind]]
+        own = replace(
+            usual,
             hardness=cover.hardness,
             energy_resistance=cover.energy_resistance,
             tags=cover.tags,
         )
+        terrain = usual if own == usual else own
         self.truth.struck[cell] = Obstacle(cell, terrain, terrain.size, cover.durability)
         _put(self.broken, (cell, False), cover.durability == 0 or None)
         self._repaint(entity, cell)
@@ -249,7 +251,7 @@ def _ignore(index: Index, entity: str, component: Any) -> None:
 
 
 # How the index follows a write of each built-in component. None is given for a removal.
-FOLLOWERS: dict[type, Callable[[Index, str, Any], None]] = {
+FOLLOWERS: dict[Kind, Callable[[Index, str, Any], None]] = {
     c.Profile: Index._on_profile,
     c.Position: Index._on_position,
     c.Facing: Index._on_facing,
@@ -275,3 +277,22 @@ FOLLOWERS: dict[type, Callable[[Index, str, Any], None]] = {
     c.Rolls: _ignore,
     c.Script: _ignore,
 }
+
+
+def index_of(
+    field: Battlefield, modifiers: Sequence[Any], entities: Mapping[str, Sequence[c.Component]]
+) -> Index:
+    """An index made afresh. Profiles come first and in roster order, and Position before Health."""
+    index = Index(field, modifiers)
+    by_kind: dict[Kind, list[tuple[str, Any]]] = {kind: [] for kind in FOLLOWERS}
+    for entity, held in entities.items():
+        for component in held:
+            if type(component) in by_kind:
+                by_kind[type(component)].append((entity, component))
+            else:
+                index.on_house(entity, type(component), component)
+    by_kind[c.Profile].sort(key=lambda entry: entry[1].number)
+    for kind, follow in FOLLOWERS.items():
+        for entity, component in by_kind[kind]:
+            follow(index, entity, component)
+    return index

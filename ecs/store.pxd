@@ -5,10 +5,10 @@ from defilade.rules.picture cimport Picture
 cdef class Store:
     cdef public Index index
     cdef public Picture truth
-    cdef object _schedule, _codec, _esper, _find, _add, _sum, __weakref__
+    cdef object _schedule, _codec, _esper, _find, _add, _sum, _lock, __weakref__
     cdef dict _keys, _unsummed
-    cdef list _names, _journal
-    cdef bint _checking
+    cdef list _names, _journal, _rows
+    cdef bint _running, _checking
 
     cpdef find(self, entity, kind)
     cpdef get(self, entity, kind)

@@ -1,21 +1,26 @@
 # cython: annotation_typing=False
 """Components in a private esper world, with a journal of every write."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
-from typing import Any, Self, TypeVar
+from threading import RLock
+from typing import Any, TypeVar
+from weakref import ref
 
 import msgspec
 
-from defilade.components import Component, Profile
+from defilade.components import Component
 from defilade.ecs.codec import Codec, State
-from defilade.ecs.index import FOLLOWERS, Index
+from defilade.ecs.index import FOLLOWERS, Index, index_of
 from defilade.ecs.schedule import Schedule
 from defilade.ecs.step import Change
-from defilade.rules.battlefield import Battlefield
 
 C = TypeVar("C", bound=Component)
+Rows = list[Sequence[Component]]  # each entity's components, in esper's order
 
+MOST_AWAKE = 256
+_AWAKE: deque[Any] = deque()
 _CANONICAL = msgspec.msgpack.Encoder(order="deterministic")
 
 
@@ -27,23 +32,74 @@ def _hash(entity: str, component: Component | None) -> int:
 
 
 class Store:
-    """Entities by name. esper's own numbers depend on history, so they never leave this class."""
+    """Entities by name. esper's own numbers depend on history, so they never leave this class.
+
+    An esper world is half of a match's memory, and only a step needs one. So a store sleeps, as
+    plain rows, until its first step, and again once MOST_AWAKE others have woken since. Another
+    thread may be the one to put it to sleep, which is all that the lock is for.
+    """
 
     def __init__(self, schedule: Schedule, codec: Codec, index: Index) -> None:
         self._schedule, self._codec = schedule, codec
-        self._esper = module = schedule.lend()
-        self._find, self._add = module.try_component, module.add_component
+        self._lock = RLock()
+        self._rows: Rows = []
+        self._esper: Any = None
+        self._find: Any = None
+        self._add: Any = None
         self._keys: dict[str, int] = {}
         self._names: list[str] = [""]  # esper counts from 1
         self._journal: list[Change] = []
         self._sum: int | None = None  # of the components' hashes, kept only once it is asked for
-        self._unsummed: dict[tuple[str, type], Component | None] = {}
-        self._checking = False
+        self._unsummed: dict[tuple[str, type[Component]], Component | None] = {}
+        self._running = self._checking = False
         self.index = index
         self.truth = index.truth
 
     def __del__(self) -> None:
-        self._schedule.take_back(self._esper)
+        if self._esper is not None:
+            self._schedule.take_back(self._esper)
+
+    def _wake(self) -> None:
+        if self._esper is not None:
+            return
+        module = self._schedule.lend()
+        create = module.create_entity
+        for held in self._rows:
+            create(*held)
+        self._esper, self._find, self._add = module, module.try_component, module.add_component
+        self._rows = []
+        _AWAKE.append(ref(self))
+        if len(_AWAKE) > MOST_AWAKE and (oldest := _AWAKE.popleft()()) is not None:
+            oldest.doze()
+
+    def doze(self) -> None:
+        """Give up the esper world, or go to the back of the queue if it is in use."""
+        if not self._lock.acquire(blocking=False):
+            _AWAKE.append(ref(self))
+            return
+        try:
+            if self._running:
+                _AWAKE.append(ref(self))
+            elif self._esper is not None:
+                module, self._rows = self._esper, self._all_rows()
+                self._esper = self._find = self._add = None
+                self._schedule.take_back(module)
+        finally:
+            self._lock.release()
+
+    def _all_rows(self) -> Rows:
+        with self._lock:
+            if self._esper is None:
+                return self._rows
+            return list(map(self._esper.components_for_entity, range(1, len(self._names))))
+
+    def peek(self, entity: str, kind: type[C]) -> C | None:
+        """`find`, from outside a step."""
+        with self._lock:
+            if self._esper is not None:
+                return self.find(entity, kind)
+            held = self._rows[self._keys[entity] - 1] if entity in self._keys else ()
+        return next((each for each in held if type(each) is kind), None)
 
     def find(self, entity: str, kind: type[C]) -> C | None:
         """An entity's component, or None."""
@@ -91,34 +147,25 @@ class Store:
         else:
             self.index.on_house(entity, kind, None)
 
-    def _create(self, entity: str, *held: Component) -> int:
-        key: int = self._esper.create_entity(*held)
+    def _create(self, entity: str) -> int:
+        key: int = self._esper.create_entity()
         self._keys[entity] = key
         self._names.append(entity)
         return key
 
-    def _entities(self) -> dict[str, tuple[Component, ...]]:
-        held = self._esper.components_for_entity
-        return {entity: each for entity, key in self._keys.items() if (each := held(key))}
+    def _entities(self) -> dict[str, Sequence[Component]]:
+        rows = zip(self._names[1:], self._all_rows(), strict=True)
+        return {entity: held for entity, held in rows if held}
 
     def load(self, entities: Mapping[str, Sequence[Component]]) -> None:
         """Fill an empty store."""
-        for entity, held in entities.items():
-            self._create(entity, *held)
-        self._reindex(self.truth.field)
+        self._rows, self._names = list(entities.values()), ["", *entities]
+        self._keys = {entity: key for key, entity in enumerate(entities, 1)}
+        self._reindex()
 
-    def _reindex(self, field: Battlefield) -> None:
-        self.index = index = Index(field, self.truth.modifiers)
-        self.truth = index.truth
-        for entity, profile in sorted(self.query(Profile), key=lambda entry: entry[1].number):
-            FOLLOWERS[Profile](index, entity, profile)
-        # Positions come before Health, which looks at them.
-        for kind, follow in FOLLOWERS.items():
-            for key, component in self._esper.get_component(kind) if kind is not Profile else ():
-                follow(index, self._names[key], component)
-        for kind in self._codec.components.values():
-            for entity, component in self.query(kind) if kind not in FOLLOWERS else ():
-                index.on_house(entity, kind, component)
+    def _reindex(self) -> None:
+        self.index = index_of(self.truth.field, self.truth.modifiers, self._entities())
+        self.truth = self.index.truth
 
     def _commit(self) -> None:
         if self._sum is not None:
@@ -133,13 +180,14 @@ class Store:
             else:
                 self._add(self._keys[entity], old)
         self._journal = []
-        self._reindex(self.truth.field)
+        self._reindex()
 
-    def _copy_to(self, other: Self) -> None:
-        create, held = other._esper.create_entity, self._esper.components_for_entity
-        for key in range(1, len(self._names)):
-            create(*held(key))
-        other._keys, other._names = self._keys.copy(), self._names.copy()
+    def _copy_to(self, other: "Store") -> None:
+        other._rows, other._keys, other._names = (
+            self._all_rows(),
+            self._keys.copy(),
+            self._names.copy(),
+        )
         other._sum, other._unsummed = self._sum, self._unsummed.copy()
 
     def digest(self) -> int:
@@ -148,7 +196,7 @@ class Store:
             entities = self._entities().items()
             self._sum = sum(_hash(entity, each) for entity, held in entities for each in held)
         for (entity, kind), old in self._unsummed.items():
-            self._sum += _hash(entity, self.find(entity, kind)) - _hash(entity, old)
+            self._sum += _hash(entity, self.peek(entity, kind)) - _hash(entity, old)
         self._unsummed = {}
         return self._sum
 

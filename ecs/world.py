@@ -49,22 +49,24 @@ class World(Store):
 
     def run(self, step: Agenda, recording: bool = False) -> None:
         """Run every system once. If one raises, all that the step did is undone."""
-        if self.step is not _IDLE:
-            raise RuntimeError("a step cannot be started from inside another")
-        self.step, self.recording = step, recording
-        self.events, self.stages, self._first_change, self._first_event = [], [], 0, 0
-        self.told = [[] for _ in self.truth.field.sides]
-        self._script = self.find(MATCH, Script)
-        try:
-            self._esper.process(self)
-            self._save_rolls()
-        except BaseException:
-            self._rolled, self._checking = {}, False
-            self._roll_back()
-            raise
-        finally:
-            self.step = _IDLE
-        self._commit()
+        with self._lock:
+            if self._running:
+                raise RuntimeError("a step cannot be started from inside another")
+            self._running, self.step, self.recording = True, step, recording
+            self.events, self.stages, self._first_change, self._first_event = [], [], 0, 0
+            self.told = [[] for _ in self.truth.field.sides]
+            try:
+                self._wake()
+                self._script = self.find(MATCH, Script)
+                self._esper.process(self)
+                self._save_rolls()
+            except BaseException:
+                self._rolled, self._checking = {}, False
+                self._roll_back()
+                raise
+            finally:
+                self._running, self.step = False, _IDLE
+            self._commit()
 
     def begin(self, system: System) -> None:
         """Note which system runs now. What a house rule's system writes is checked."""

@@ -125,7 +125,7 @@ class Match:
 
     def component(self, entity: str, kind: type[C]) -> C | None:
         """An entity's component, built in or a house rule's."""
-        return self._world.find(entity, kind)
+        return self._world.peek(entity, kind)
 
     def terrain_at(self, cell: Sequence[int]) -> Tile:
         """What a cell holds: its `kind`, `durability` and `height`."""
