@@ -31,7 +31,7 @@ class Deflater:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
-        self._deflate = zlib.compressobj(5, wbits=_BARE)
+        self._deflate = zlib.compressobj(6, wbits=_BARE, memLevel=9)
         self._crc = self._size = self._seal = 0
         self._held = bytearray()
         file.write(_header(0))

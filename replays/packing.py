@@ -1,5 +1,6 @@
 """Steps and states as the arrays of a file. This runs on every recorded step, so it is quick."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
@@ -9,6 +10,7 @@ from typing import Any
 import msgspec
 
 from defilade.board import Cell
+from defilade.components.base import cell_of
 from defilade.components.events import Event
 from defilade.ecs.codec import State
 from defilade.ecs.step import Step
@@ -16,6 +18,7 @@ from defilade.replays.baseline import differing
 from defilade.replays.layout import FROZEN, Classes, Tables
 from defilade.replays.stream import NO_LINK, STEP_KINDS
 
+_CELL = re.compile(r"@(0|[1-9][0-9]{0,3}),(0|[1-9][0-9]{0,3})")
 _KINDS = {kind: number for number, kind in enumerate(STEP_KINDS)}
 
 
@@ -28,6 +31,10 @@ class _Table(dict[Any, Any]):
 
     def __missing__(self, value: Any) -> Any:
         return self._otherwise(value)
+
+
+def _entity(name: str) -> str | Cell:
+    return cell_of(name) if _CELL.fullmatch(name) else name
 
 
 def _path(origin: Cell | None, cells: Sequence[Cell]) -> list[int | Cell]:
@@ -77,6 +84,7 @@ class Packer:
     def __init__(self, tables: Tables, classes: Classes, words: Sequence[str]) -> None:
         numbers = {word: number for number, word in enumerate(words)}
         self._words = _Table({None: None, **numbers}, lambda value: value)
+        self._entities = _Table(numbers, _entity)
         self._classes = classes["components"]
         self._numbers: dict[type, int] = {}
         self._pack: dict[type, Callable[[Any], Any]] = {}
@@ -109,7 +117,7 @@ class Packer:
         packed = []
         for entity, name, _, fields in differing(old, new):
             kind = self._classes[name]
-            packed.append(self._words[entity])
+            packed.append(self._entities[entity])
             if fields is None:
                 packed.append(self._numbers[kind])
             else:
@@ -118,23 +126,23 @@ class Packer:
 
     def step(self, step: Step) -> tuple[Any, ...]:
         """A step's record."""
-        words, pack, numbers = self._words, self._pack, self._numbers
+        entities, pack, numbers = self._entities, self._pack, self._numbers
         stages: list[Any] = []
         events: list[Event] = []
         for stage in step.stages:
             changes, reports = [], []
             for entity, kind, _, new in stage.changes:
-                changes.append(words[entity])
+                changes.append(entities[entity])
                 changes.append(numbers[kind] if new is None else pack[kind](new))
             for event in stage.events:
                 events.append(event)
                 reports.append(pack[type(event)](event))
-            stages += words[stage.system], changes, reports
+            stages += self._words[stage.system], changes, reports
         orders = step.orders and self.values(step.orders)
         return _KINDS[step.kind], orders, stages, self._told(step, events), NO_LINK
 
     def _told(self, step: Step, events: list[Event]) -> list[Any]:
-        """For each side, true if it was told all; else skips to events, and its own versions."""
+        """For each side, true if it was told all; else runs, skips and its own versions."""
         told: list[Any] = []
         places = None
         for share in step.told.values():
@@ -142,13 +150,19 @@ class Packer:
                 told.append(True)
                 continue
             places = places or dict(zip(map(id, events), count()))
-            packed, start = [], 0
+            packed: list[Any] = []
+            start = run = 0
             for event in share:
                 place = places.get(id(event), -1)
-                if place < start:
-                    packed.append(self._pack[type(event)](event))
+                if place == start:
+                    if run:
+                        packed.pop()
+                    run -= 1
+                    packed.append(run)
                 else:
-                    packed.append(place - start)
+                    run = 0
+                    packed.append(place - start if place > start else self.values([event])[0])
+                if place >= start:
                     start = place + 1
             told.append(packed)
         return told

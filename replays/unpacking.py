@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+from defilade.board import Cell
+from defilade.components.base import cell_entity
 from defilade.replays.baseline import Fields
 from defilade.replays.errors import MAX_DEPTH
 from defilade.replays.layout import FROZEN, Classes, Tables, fits
@@ -90,6 +92,11 @@ class Unpacker:
         """A word that has to be a string."""
         return self._words[value] if type(value) is int else _text(value)
 
+    def _entity(self, value: Any) -> str:
+        if type(value) is list:
+            return cell_entity(msgspec.convert(value, Cell))
+        return self.name(value)
+
     def _pairs(self, packed: Any) -> Iterator[tuple[str, Any]]:
         return zip(map(self.name, listed(packed)[::2]), packed[1::2], strict=True)
 
@@ -118,7 +125,7 @@ class Unpacker:
     def changes(self, packed: Any) -> Iterator[tuple[str, str, Fields | None]]:
         """Each entity, the name of a component, and its new fields or None."""
         names = self._names["components"]
-        for entity, each in self._pairs(packed):
+        for entity, each in zip(map(self._entity, listed(packed)[::2]), packed[1::2], strict=True):
             if type(each) is not int:
                 name = names[listed(each)[0]]
                 yield entity, name, self._fields("components", name, each[1:])
@@ -133,7 +140,12 @@ class Unpacker:
             return list(events)
         share, start = [], 0
         for each in listed(packed):
-            if type(each) is int and each >= 0:
+            if type(each) is int and each < 0:
+                if start - each > len(events):
+                    raise ValueError("a side is told more events than there were")
+                share += events[start : start - each]
+                start -= each
+            elif type(each) is int:
                 share.append(events[start + each])
                 start += each + 1
             else:
