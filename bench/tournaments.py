@@ -70,8 +70,8 @@ def speed(seconds):
     print(f"{games} games of {SCENARIO}, greedy against greedy")
     cup = greedy_cup(games, "none")
     alone, one, two = timed(bare, cup), timed(run, cup, 1), timed(run, cup, 2)
-    kept = timed(run, greedy_cup(games, "all"), 1)
-    recorded = timed(bare, greedy_cup(games, "all"))
+    cup = greedy_cup(games, "all")
+    recorded, kept, kept_by_two = timed(bare, cup), timed(run, cup, 1), timed(run, cup, 2)
     print(f"  bare matches: {games / alone[0]:.0f} a second")
     for name, runner, peer, target in (
         ("runner over bare matches", one, alone, "; target under 10%"),
@@ -81,6 +81,7 @@ def speed(seconds):
         wall, cpu = (ours / theirs - 1 for ours, theirs in zip(runner, peer, strict=True))
         print(f"  {name}: {wall:+.1%} (processor time {cpu:+.1%}){target}")
     print(f"  two workers over one: {one[0] / two[0]:.2f} times; target at least 1.8")
+    print(f"  two workers over one, keeping replays: {kept[0] / kept_by_two[0]:.2f} times")
 
 
 def memory(few, many):
@@ -101,5 +102,5 @@ if __name__ == "__main__":
         speed(1.5)
         memory(100, 1000)
     else:
-        speed(12)
+        speed(11)
         memory(1000, 10_000)

@@ -24,6 +24,8 @@ class Cluster:
         require("cluster", "distributed")
         self._dask: Any = import_module("distributed")
         try:
+            # A Client that is given a malformed address takes long to give up, and is noisy.
+            self._dask.comm.resolve_address(address)
             self._client = self._dask.Client(address, timeout=CONNECT_TIME, set_as_default=False)
         except (OSError, ValueError) as error:
             raise TournamentError(f"cannot reach a Dask scheduler at {address}: {error}") from None

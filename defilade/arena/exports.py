@@ -10,7 +10,7 @@ from defilade.arena.report import report
 from defilade.arena.results import Results, Standing
 from defilade.arena.store import Store
 
-WATCHED = 6  # games, and as many forfeits, that get a page
+WATCHED = 4  # games, and as many forfeits, that get a page: one costs more than playing the game
 
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r", "\n")
 

@@ -1,6 +1,8 @@
 """A tournament's folder: the SQLite file of results, and the replays."""
 
 import json
+import os
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterator
@@ -20,6 +22,7 @@ DATABASE = "results.sqlite"
 OUTPUTS = ("replays", "watch", "report.html", "standings.json", "standings.csv", "games.csv")
 
 _APPLICATION = int.from_bytes(b"DFLT")
+_REPLAY = re.compile(r"game-([0-9]{6,15})\.dfr")
 _GAMES = """CREATE TABLE games (
     game INTEGER PRIMARY KEY, pair INTEGER NOT NULL, scenario TEXT NOT NULL,
     first TEXT NOT NULL, second TEXT NOT NULL, seed TEXT NOT NULL,
@@ -84,10 +87,13 @@ class Store:
 
     def tidy(self) -> None:
         """Remove the replays that no row names: those of dropped games, and of a killed run."""
-        for path in self.folder.glob("replays/game-??????*.dfr"):
-            number = path.stem.removeprefix("game-")
-            if number.isdecimal() and not ((row := self.game(int(number))) and row["replay"]):
-                path.unlink()
+        if not (self.folder / "replays").is_dir():
+            return
+        with os.scandir(self.folder / "replays") as entries:  # a glob would list them all at once
+            for entry in entries:
+                found = _REPLAY.fullmatch(entry.name)
+                if found and not ((row := self.game(int(found[1]))) and row["replay"]):
+                    os.unlink(entry)
 
 
 @contextmanager

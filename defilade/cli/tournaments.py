@@ -1,5 +1,6 @@
 """Commands for people who write bots and want to know which is better."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -67,20 +68,20 @@ def tournament(
         file, scenarios = Path(scenarios[0]), scenarios[1:]
     if file is None and not (scenarios and bots):
         raise ValueError("give one or more scenarios and two or more --bot, or a tournament file")
-    lists = {"scenarios": scenarios, "bots": bots, "extensions": extensions}
-    settings = {key: value or None for key, value in lists.items()} | {
-        "games": games,
-        "seed": seed,
-        "format": "gauntlet" if gauntlet else None,
-        "sprt": sprt,
-        "replays": replays,
-    }
-    loaded = arena.load_tournament(file, turn_time=turn_time, startup_time=startup_time, **settings)
+    lists = {"scenarios": scenarios or None, "bots": bots or None, "extensions": extensions or None}
+    times = {"turn_time": turn_time, "startup_time": startup_time}
+    plan = {"games": games, "seed": seed, "format": "gauntlet" if gauntlet else None, "sprt": sprt}
+    loaded = arena.load_tournament(file, replays=replays, **lists, **times, **plan)
+    # Dask would log a traceback for a lost scheduler, which is reported as an error anyway.
+    logging.getLogger("distributed.client").disabled = True
     with _progress() as bar:
         results = arena.run_tournament(
             loaded, out, workers=workers, scheduler=scheduler, progress=bar
         )
-    say_json(to_builtins(results)) if as_json else _show(results, loaded.bots[0].name, out)
+    if as_json:
+        say_json(to_builtins(results))
+    else:
+        _show(results, loaded.bots[0].name, out)
 
 
 def _is_tournament_file(path: Path) -> bool:

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from defilade.arena import load_tournament, run_tournament
+from defilade.arena import TournamentError, load_tournament, run_tournament
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_games(rows, folder):
@@ -34,3 +34,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_games(rows, folder):
     for row in rows("far"):
         far, local = (folder / place / row["replay"] for place in ("far", "local"))
         assert far.read_bytes() == local.read_bytes()
+
+
+@pytest.mark.parametrize("address", ["foo://x", "tcp://127.0.0.1:port"])
+def test_a_malformed_address_is_refused(address):
+    pytest.importorskip("distributed", reason="this needs the cluster extra")
+    cup = load_tournament(bots=["greedy", "random"], scenarios="duel.toml")
+    with pytest.raises(TournamentError, match=f"cannot reach a Dask scheduler at {address}"):
+        run_tournament(cup, "cup", scheduler=address)
