@@ -42,18 +42,21 @@ def idle_match(seed: int, steps: list[Step]) -> Match:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="hold 500 matches, and scale up")
-    count = 500 if parser.parse_args().quick else MATCHES
+    parser.add_argument("--quick", action="store_true", help="hold 1,000 matches, and scale up")
+    count = 1000 if parser.parse_args().quick else MATCHES
     games = [first_half(seed) for seed in range(GAMES)]
-    base = peak_mb()
-    matches = [idle_match(number % GAMES, games[number % GAMES]) for number in range(count)]
-    each = (peak_mb() - base) / count
-    total = base + each * MATCHES
+    matches, peaks = list[Match](), []
+    for _ in range(2):
+        matches += [idle_match(n % GAMES, games[n % GAMES]) for n in range(count // 2)]
+        peaks.append(peak_mb())
+    # The first half also pays for the esper worlds that only recently used matches hold.
+    each = (peaks[1] - peaks[0]) / (count // 2)
+    total = peaks[1] + each * (MATCHES - count)
     rounds = sum(match.round for match in matches) / count
     alive = sum(len(match.units) for match in matches) / count
     told = sum(match.view(side).cursor for match in matches for side in match.sides) / count
     print(f"the mean of {count} matches: round {rounds:.1f}, {alive:.1f} units, {told:.0f} events")
-    print(f"each match: {each * 1000:.0f} kB")
+    print(f"each further match: {each * 1000:.0f} kB")
     scaled = "" if count == MATCHES else ", scaled up"
     print(f"the process with {MATCHES} matches{scaled}: {total:.0f} MB (target: {TARGET_MB} MB)")
     return int(total > TARGET_MB)
