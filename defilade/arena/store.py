@@ -44,7 +44,9 @@ class Store:
         if outcome.replay is not None:
             replay = f"replays/game-{number:06}.dfr"
             (self.folder / "replays").mkdir(exist_ok=True)
-            (self.folder / replay).write_bytes(outcome.replay)
+            # A Path would intern each name, and so grow the interpreter's table of them.
+            with open(os.path.join(self.folder, replay), "wb") as file:
+                file.write(outcome.replay)
         fixture, game = self.tournament.fixture(number), self.tournament.game(number)
         names = [self.tournament.bots[seat].name for seat in fixture.seats]
         row = (
