@@ -1,42 +1,44 @@
 """Defilade: a deterministic tactical wargame engine."""
 
-from defilade.board import COMPILED, Cell
-from defilade.components import Component, Result, events
-from defilade.components.base import MATCH, cell_entity, side_entity
-from defilade.components.events import Event
-from defilade.components.orders import (
-    Attack,
-    Charge,
-    Face,
-    FallBack,
-    FormRing,
-    GoToGround,
-    Guard,
-    Move,
-    Order,
-    Plunge,
-    Spot,
-)
-from defilade.components.referee import Forfeit, Heal, LoadDice, Reinforce, Remove, Resign
-from defilade.ecs import Extension, System, World
-from defilade.ecs.knowledge import Sighting
-from defilade.ecs.step import Step
-from defilade.match import Contact, Match, Path, SnapshotError, View, json_schema, to_plain
-from defilade.rules.odds import Odds
-from defilade.rules.refusals import REFUSALS, IllegalOrder
-from defilade.rules.ruleset import PRESETS, RULES_VERSION, Ruleset
-from defilade.rules.shot import Shot
-from defilade.rules.terrain import Tile
-from defilade.rules.unit import Unit
-from defilade.scenarios import (
-    Scenario,
-    ScenarioError,
-    build_scenario,
-    load_scenario,
-    parse_scenario,
-    recruit,
-)
-from defilade.systems import wound
+TYPE_CHECKING = False  # importing `typing` for this would double the time of `import defilade`
+if TYPE_CHECKING:
+    from defilade.board import COMPILED, Cell
+    from defilade.components import Component, Result, events
+    from defilade.components.base import MATCH, cell_entity, side_entity
+    from defilade.components.events import Event
+    from defilade.components.orders import (
+        Attack,
+        Charge,
+        Face,
+        FallBack,
+        FormRing,
+        GoToGround,
+        Guard,
+        Move,
+        Order,
+        Plunge,
+        Spot,
+    )
+    from defilade.components.referee import Forfeit, Heal, LoadDice, Reinforce, Remove, Resign
+    from defilade.ecs import Extension, System, World
+    from defilade.ecs.knowledge import Sighting
+    from defilade.ecs.step import Step
+    from defilade.match import Contact, Match, Path, SnapshotError, View, json_schema, to_plain
+    from defilade.rules.odds import Odds
+    from defilade.rules.refusals import REFUSALS, IllegalOrder
+    from defilade.rules.ruleset import PRESETS, RULES_VERSION, Ruleset
+    from defilade.rules.shot import Shot
+    from defilade.rules.terrain import Tile
+    from defilade.rules.unit import Unit
+    from defilade.scenarios import (
+        Scenario,
+        ScenarioError,
+        build_scenario,
+        load_scenario,
+        parse_scenario,
+        recruit,
+    )
+    from defilade.systems import wound
 
 __version__ = "1.0.0"
 
@@ -96,3 +98,25 @@ __all__ = [
     "to_plain",
     "wound",
 ]
+
+# Where the public names live. The engine is loaded when one of them is first used.
+_HOMES = """
+    match board scenarios systems ecs ecs.knowledge ecs.step
+    components components.base components.events components.orders components.referee
+    rules.odds rules.refusals rules.ruleset rules.shot rules.terrain
+"""
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        for home in _HOMES.split() if name in __all__ else ():
+            found = getattr(import_module(f"defilade.{home}"), name, None)
+            if found is not None:
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module 'defilade' has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

@@ -56,8 +56,14 @@ class Store:
         self.truth = index.truth
 
     def __del__(self) -> None:
-        if self._esper is not None:
-            self._schedule.take_back(self._esper)
+        with self._lock:  # weak references still work here, so another thread may be in `doze`
+            self._release()
+
+    def _release(self) -> None:
+        module, self._esper = self._esper, None
+        self._find = self._add = None
+        if module is not None:
+            self._schedule.take_back(module)
 
     def _wake(self) -> None:
         if self._esper is not None:
@@ -80,10 +86,9 @@ class Store:
         try:
             if self._running:
                 _AWAKE.append(ref(self))
-            elif self._esper is not None:
-                module, self._rows = self._esper, self._all_rows()
-                self._esper = self._find = self._add = None
-                self._schedule.take_back(module)
+            else:
+                self._rows = self._all_rows()
+                self._release()
         finally:
             self._lock.release()
 

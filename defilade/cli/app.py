@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -45,9 +44,8 @@ def _options(
 
 
 for _module in MODULES:
-    if find_spec(f"defilade.cli.{_module}"):
-        for _name, _command in import_module(f"defilade.cli.{_module}").COMMANDS:
-            app.command(_name)(guarded(_command))
+    for _name, _command in import_module(f"defilade.cli.{_module}").COMMANDS:
+        app.command(_name)(guarded(_command))
 
 
 def main() -> None:

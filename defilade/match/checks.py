@@ -39,11 +39,17 @@ def on_board(known: Knowledge, cell: Cell) -> None:
         raise IllegalOrder("off_board")
 
 
-def own_unit(known: Knowledge, name: Name) -> Unit:
-    """One of the side's living units."""
+def enlisted(known: Knowledge, name: Name) -> Unit:
+    """One of the side's units, living or dead."""
     unit = known.units.get(name)
     if unit is None or unit.side != known.side:
         raise IllegalOrder("unknown_unit")
+    return unit
+
+
+def own_unit(known: Knowledge, name: Name) -> Unit:
+    """One of the side's living units."""
+    unit = enlisted(known, name)
     if not unit.hp:
         raise IllegalOrder("dead")
     return unit

@@ -159,13 +159,13 @@ class View:
 
     def can_move(self, unit: str) -> bool:
         """Whether a unit may spend its move now."""
-        placed, spent = checks.own_unit(self._known, unit).at, self._known.spent.get(unit)
+        placed, spent = checks.enlisted(self._known, unit).at, self._known.spent.get(unit)
         return self._open and placed is not None and not (spent and spent.move)
 
     def can_act(self, unit: str) -> bool:
         """Whether a unit may spend its action now."""
-        spent = self._known.spent.get(checks.own_unit(self._known, unit).id)
-        return self._open and not (spent and spent.action)
+        alive, spent = checks.enlisted(self._known, unit).hp > 0, self._known.spent.get(unit)
+        return self._open and alive and not (spent and spent.action)
 
     def terrain_at(self, cell: Sequence[int]) -> Tile:
         """What a cell holds."""

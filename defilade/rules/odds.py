@@ -1,5 +1,6 @@
 """The exact odds of an attack, from the same functions that resolve it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -7,10 +8,9 @@ from typing import Any
 
 from defilade.board import Cell
 from defilade.rules import outcomes
-from defilade.rules.blast import burst_point
 from defilade.rules.d10 import Band
 from defilade.rules.dice import distribution
-from defilade.rules.outcomes import IMPACT_WAYS, Victim
+from defilade.rules.outcomes import IMPACT_WAYS, Victim, Weakened
 from defilade.rules.penetration import penetrate
 from defilade.rules.picture import Picture
 from defilade.rules.ruleset import Ruleset
@@ -19,7 +19,10 @@ from defilade.rules.terrain import Obstacle, Terrain
 from defilade.rules.unit import Unit
 from defilade.rules.weapon import Weapon
 
+Harm = dict[Victim, int]
+
 MAX_COLLAPSE_OUTCOMES = 200
+_NO_COLLAPSE: list[tuple[Any, Harm]] = [(1, {})]
 
 
 @lru_cache(maxsize=4096)
@@ -54,7 +57,7 @@ class Odds:
     ) -> None:
         """`bonuses` has the ways, `out_of` some number, that it is made with each extra damage."""
         self._picture, self._shot, self._bonuses, self._out_of = picture, shot, bonuses, out_of
-        self._exact = True
+        self._chains: dict[Weakened, list[tuple[Fraction, Harm]]] = {}
         self.modifiers: dict[str, int] = shot.modifiers
         self.need: int = shot.need
         self.sight: str = shot.sight
@@ -75,18 +78,13 @@ class Odds:
     def _impacts(self) -> list[tuple[int, Any]]:
         return list(outcomes.impacts(self._picture, self._shot))
 
-    def _may_collapse(self) -> bool:
-        picture, shot = self._picture, self._shot
-        if not picture.rules.destruction or not picture.field.unstable:
+    def _under_threat(self) -> bool:
+        """Whether an unstable object stands next to the target, where it could fall on it."""
+        picture, subject = self._picture, self._subject
+        if not (picture.rules.destruction and picture.field.unstable and subject and subject.at):
             return False
-        # A blast can burst well short of its mark, so look at what it really reaches.
-        things = [shot.cover, picture.object_at(shot.cell)]
-        if shot.weapon.blast:
-            spread = shot.weapon.blast + picture.rules.scatter_cells + 1
-            centres = {burst_point(picture, shot, each)[0] for _, each in self._impacts}
-            for centre in (*centres, shot.cell):
-                things += map(picture.object_at, picture.board.features(centre, spread))
-        return any(thing and "unstable" in thing.terrain.tags for thing in things)
+        near = map(picture.terrain, picture.board.features(subject.at, 1))
+        return any("unstable" in terrain.tags for terrain in near)
 
     def _direct_ways(self, target: Unit) -> tuple[dict[int, int], int]:
         """The usual case, quickly: a direct attack on a unit, with nothing to collapse."""
@@ -106,9 +104,7 @@ class Odds:
                         ways[0] -= count
         return ways, total
 
-    def _harms(
-        self, only: Unit | None, falls: bool
-    ) -> Iterator[tuple[int | Fraction, dict[Victim, int]]]:
+    def _harms(self, only: Unit | None, falls: bool) -> Iterator[tuple[int, Harm, Weakened]]:
         """Every outcome in which the attack is made, with its ways out of `_all_ways`."""
         picture, shot = self._picture, self._shot
         for landing in outcomes.landings(picture, shot, only):
@@ -116,19 +112,14 @@ class Odds:
                 continue
             for bonus, bonus_ways in self._bonuses:
                 for rolled, count in distribution(shot.weapon.damage):
-                    ways = landing.ways * bonus_ways * count
                     lost = outcomes.harm(picture, shot, landing, rolled + bonus)
-                    after = (
-                        outcomes.aftermaths(picture, lost, MAX_COLLAPSE_OUTCOMES) if falls else None
-                    )
-                    if after is None:
-                        self._exact &= not falls
-                        yield ways, lost
-                    else:
-                        yield from (
-                            (ways if of == 1 else Fraction(ways * n, of), harm)
-                            for n, of, harm in after
-                        )
+                    left = outcomes.weakened(picture, lost) if falls else ()
+                    yield landing.ways * bonus_ways * count, lost, left
+
+    def _aftermaths(self, left: Weakened) -> list[tuple[Fraction, Harm]]:
+        if left not in self._chains:
+            self._chains[left] = outcomes.aftermaths(self._picture, left, MAX_COLLAPSE_OUTCOMES)
+        return self._chains[left] or [(Fraction(1), {})]
 
     @property
     def _all_ways(self) -> int:
@@ -138,15 +129,20 @@ class Odds:
 
     @cached_property
     def _ways(self) -> tuple[dict[int, Any], int]:
-        subject, falls = self._subject, self._may_collapse()
+        subject, falls = self._subject, self._under_threat()
         unit = subject if isinstance(subject, Unit) else None
         if unit is not None and not falls and not self._shot.weapon.blast:
             return self._direct_ways(unit)
-        ways: dict[int, Any] = {0: self._all_ways}
-        for count, harm in self._harms(None if falls else unit, falls) if subject else ():
-            if subject and (lost := harm.get(outcomes.victim_of(subject))):
-                ways[lost] = ways.get(lost, 0) + count
-                ways[0] -= count
+        if subject is None:
+            return {0: 1}, 1
+        victim, first = outcomes.victim_of(subject), Counter[tuple[int, Weakened]]()
+        for count, harm, left in self._harms(None if falls else unit, falls):
+            first[harm.get(victim, 0), left] += count
+        ways: dict[int, Any] = {0: self._all_ways - first.total()}
+        for (lost, left), count in first.items():
+            for chance, more in self._aftermaths(left) if left else _NO_COLLAPSE:
+                in_all = lost + more.get(victim, 0)
+                ways[in_all] = ways.get(in_all, 0) + count * chance
         return ways, self._all_ways
 
     @cached_property
@@ -179,21 +175,29 @@ class Odds:
     def others(self) -> dict[str | Cell, Fraction]:
         """The chance that each other unit (by id) is hurt, and each object (by cell) is struck."""
         subject = self._subject and outcomes.victim_of(self._subject)
-        ways: dict[str | Cell, Any] = {}
-        for count, harm in self._harms(None, self._may_collapse()):
-            struck = {
-                victim if isinstance(victim, str) else victim[0]: None
+
+        def named(harm: Harm) -> frozenset[str | Cell]:
+            return frozenset(
+                victim if isinstance(victim, str) else victim[0]
                 for victim, lost in harm.items()
                 if victim != subject and (lost or not isinstance(victim, str))
-            }
-            for name in struck:
-                ways[name] = ways.get(name, 0) + count
-        return {name: Fraction(count, self._all_ways) for name, count in ways.items() if count}
+            )
+
+        first = Counter[tuple[frozenset[str | Cell], Weakened]]()
+        for count, harm, left in self._harms(None, self._picture.field.unstable):
+            first[named(harm), left] += count
+        ways: dict[str | Cell, Any] = {}
+        for (struck, left), count in first.items():
+            for chance, more in self._aftermaths(left) if left else _NO_COLLAPSE:
+                for name in struck | named(more):
+                    ways[name] = ways.get(name, 0) + count * chance
+        names = sorted(ways, key=lambda name: (isinstance(name, tuple), name))
+        return {name: Fraction(ways[name], self._all_ways) for name in names if ways[name]}
 
     @property
     def exact(self) -> bool:
         """False only if a chain of collapses had too many rolls to list, and was left out."""
-        return bool(self._ways) and self._exact
+        return bool(self._ways) and all(self._chains.values())
 
     def to_dict(self) -> dict[str, Any]:
         """The odds as JSON-ready data. Chances are strings such as "11/20"."""

@@ -1,6 +1,7 @@
 """Every way that an attack's dice can fall, and the harm done in each."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import pairwise
 
 from msgspec import Struct
@@ -133,37 +134,41 @@ def harm(picture: Picture, shot: Shot, landing: Landing, damage: int) -> dict[Vi
     return lost
 
 
-def aftermaths(
-    picture: Picture, lost: dict[Victim, int], most: int
-) -> list[tuple[int, int, dict[Victim, int]]] | None:
-    """The harm with collapses added, for each way that their dice fall: (ways, out of, harm).
+# How much durability each unstable object has left, where that is less than it had.
+Weakened = tuple[tuple[Cell, int], ...]
 
-    None if there are more than `most` of them.
-    """
+
+def weakened(picture: Picture, lost: dict[Victim, int]) -> Weakened:
+    """What some harm leaves of unstable objects. Nothing, if none of them falls."""
     left = {}
     for victim, loss in lost.items():
         standing = None if isinstance(victim, str) or victim[1] else picture.object_at(victim[0])
-        if standing is not None and standing.durability is not None:
-            left[standing.at] = standing.durability - loss
-    if min(left.values(), default=1) > 0:
-        return [(1, 1, lost)]
+        if standing and standing.durability and "unstable" in standing.terrain.tags:
+            left[standing.at] = max(0, standing.durability - loss)
+    return tuple(sorted(left.items())) if 0 in left.values() else ()
+
+
+def aftermaths(
+    picture: Picture, left: Weakened, most: int
+) -> list[tuple[Fraction, dict[Victim, int]]]:
+    """Each further harm that collapses may do, with its chance. Empty if there are over `most`."""
     found = []
-    scripts: list[tuple[int, int, tuple[int, ...]]] = [(1, 1, ())]
+    scripts: list[tuple[Fraction, tuple[int, ...]]] = [(Fraction(1), ())]
     while scripts:
-        ways, total, script = scripts.pop()
-        unrolled, outcome = _scripted_chain(picture, left, lost, script)
+        chance, script = scripts.pop()
+        unrolled, outcome = _scripted_chain(picture, dict(left), script)
         if unrolled is None:
-            found.append((ways, total, outcome))
+            found.append((chance, outcome))
             continue
-        total *= unrolled.sides**unrolled.count
-        scripts += [(ways * each, total, (*script, roll)) for roll, each in distribution(unrolled)]
+        chance /= unrolled.sides**unrolled.count
+        scripts += [(chance * ways, (*script, roll)) for roll, ways in distribution(unrolled)]
         if len(found) + len(scripts) > most:
-            return None
+            return []
     return found
 
 
 def _scripted_chain(
-    picture: Picture, left: dict[Cell, int], lost: dict[Victim, int], script: tuple[int, ...]
+    picture: Picture, left: dict[Cell, int], script: tuple[int, ...]
 ) -> tuple[Dice | None, dict[Victim, int]]:
     """Run a chain on given rolls. Gives the first dice that the script has no roll for."""
     rolls, unrolled = list(script), []
@@ -175,7 +180,7 @@ def _scripted_chain(
             unrolled.append(dice)
         return rolls.pop(0) if rolls else 0
 
-    outcome = dict(lost)
+    outcome: dict[Victim, int] = {}
     for fall in collapses(picture, left, roll):
         crushed: list[tuple[Unit | Obstacle, int]] = [
             (unit, max(0, fall.damage - unit.toughness)) for unit in fall.units

@@ -13,7 +13,13 @@ SIZE = 9
 QUICK = settings(max_examples=150, derandomize=True, deadline=None)
 cells = st.tuples(st.integers(0, SIZE - 1), st.integers(0, SIZE - 1))
 # Open ground; a wall of 3 levels; a low wall that blocks sight; 30% shrubs; 60% woods.
-TABLES = ((1, 2, 0, 0, 0, 0), (0, 3, 3, 0, 0, 1), (0, 1, 1, 0, 0, 1), (1, 1, 0, 1, 30, 1), (1, 3, 0, 2, 60, 2))
+TABLES = (
+    (1, 2, 0, 0, 0, 0),
+    (0, 3, 3, 0, 0, 1),
+    (0, 1, 1, 0, 0, 1),
+    (1, 1, 0, 1, 30, 1),
+    (1, 3, 0, 2, 60, 2),
+)
 
 
 def centre(cell, hexes):
@@ -24,7 +30,11 @@ def centre(cell, hexes):
 
 def outline(cell, hexes):
     x, y = centre(cell, hexes)
-    corners = [(0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)] if hexes else [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+    corners = (
+        [(0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)]
+        if hexes
+        else [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+    )
     return [(x + dx, y + dy) for dx, dy in corners]
 
 
@@ -59,7 +69,9 @@ def slow_crossings(a, b, hexes):
 def height_over(cell, a, a_top, b, b_top, hexes):
     (ax, ay), (bx, by), (x, y) = (centre(each, hexes) for each in (a, b, cell))
     squash = Fraction(1, 3) if hexes else 1
-    share = ((x - ax) * (bx - ax) + squash * (y - ay) * (by - ay)) / Fraction((bx - ax) ** 2 + squash * (by - ay) ** 2)
+    share = ((x - ax) * (bx - ax) + squash * (y - ay) * (by - ay)) / Fraction(
+        (bx - ax) ** 2 + squash * (by - ay) ** 2
+    )
     return a_top + (b_top - a_top) * share
 
 
@@ -67,12 +79,16 @@ def height_over(cell, a, a_top, b, b_top, hexes):
 def boards(draw):
     random = draw(st.randoms(use_true_random=True))
     kinds = bytes(random.choices(range(5), [12, 1, 1, 2, 2], k=SIZE * SIZE))
-    ground = bytes(random.choices([0, 1, 2, 5], [draw(st.sampled_from([6, 60])), 2, 1, 1], k=SIZE * SIZE))
+    ground = bytes(
+        random.choices([0, 1, 2, 5], [draw(st.sampled_from([6, 60])), 2, 1, 1], k=SIZE * SIZE)
+    )
     return Board(Grid(SIZE, SIZE, draw(st.booleans())), kinds, ground, TABLES, (2, 3, 2, 2))
 
 
 def flat(hexes):
-    return Board(Grid(SIZE, SIZE, hexes), bytes(SIZE * SIZE), bytes(SIZE * SIZE), TABLES, (2, 3, 2, 2))
+    return Board(
+        Grid(SIZE, SIZE, hexes), bytes(SIZE * SIZE), bytes(SIZE * SIZE), TABLES, (2, 3, 2, 2)
+    )
 
 
 @pytest.mark.parametrize("hexes", [False, True])
@@ -97,8 +113,12 @@ def test_blocking_and_concealment_equal_the_slow_line(board, a, b, a_tall, b_tal
         row = TABLES[board.kind_at(cell)]
         return row[4] * (ground(cell) + row[1] > height_over(cell, a, a_top, b, ground(b), hexes))
 
-    assert Line(board).is_open(a, a_tall, b, b_tall) != any(all(map(blocks, each)) for each in crossings)
-    assert Line(board).concealment(a, a_tall, b) == max((min(map(veil, each)) for each in crossings), default=0)
+    assert Line(board).is_open(a, a_tall, b, b_tall) != any(
+        all(map(blocks, each)) for each in crossings
+    )
+    assert Line(board).concealment(a, a_tall, b) == max(
+        (min(map(veil, each)) for each in crossings), default=0
+    )
 
 
 @QUICK

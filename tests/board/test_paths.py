@@ -20,7 +20,9 @@ def adjacent(a, b, hexes):
 def step_cost(board, a, b):
     climb, cost = board.ground_at(b) - board.ground_at(a), COSTS[board.kind_at(b)]
     diagonal = not board.grid.hexes and a[0] != b[0] and a[1] != b[1]
-    cuts = diagonal and not (COSTS[board.kind_at((a[0], b[1]))] and COSTS[board.kind_at((b[0], a[1]))])
+    cuts = diagonal and not (
+        COSTS[board.kind_at((a[0], b[1]))] and COSTS[board.kind_at((b[0], a[1]))]
+    )
     if not adjacent(a, b, board.grid.hexes) or not cost or abs(climb) > 2 or cuts:
         return None
     return (3 if diagonal else 2) * cost + 2 * max(0, climb)
@@ -29,7 +31,9 @@ def step_cost(board, a, b):
 def slow_costs(board, start, enemies):
     costs, fresh = {start: 0}, [start]
     for a in fresh:
-        for b in [cell for cell in CELLS if adjacent(a, cell, board.grid.hexes) and cell not in enemies]:
+        for b in [
+            cell for cell in CELLS if adjacent(a, cell, board.grid.hexes) and cell not in enemies
+        ]:
             step = step_cost(board, a, b)
             if step and costs[a] + step < costs.get(b, 10**9):
                 costs[b] = costs[a] + step

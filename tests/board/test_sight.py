@@ -33,7 +33,8 @@ def test_the_survey_equals_asking_every_pair(random, hexes, mode):
             unit: [
                 other
                 for other in sides
-                if sides[other] != side and sight.of(unit, places.get(unit), other) in ("easy", "difficult")
+                if sides[other] != side
+                and sight.of(unit, places.get(unit), other) in ("easy", "difficult")
             ]
             for unit, side in sides.items()
         }

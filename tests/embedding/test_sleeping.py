@@ -1,5 +1,6 @@
 """A match gives up its esper world when many others are busy, and plays on as if it had not."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from arrange import arranged, scenario
@@ -30,8 +31,13 @@ def test_a_crowded_out_match_plays_on_the_same():
 
 
 def test_threads_crowd_each_other_out_safely():
-    with ThreadPoolExecutor(4) as pool:
-        crowded = list(pool.map(lambda seed: volleys(d.Match(DUEL, seed), crowd_out), range(4)))
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            crowded = list(pool.map(lambda n: volleys(d.Match(DUEL, n), crowd_out), range(4)))
+    finally:
+        sys.setswitchinterval(usual)
     assert crowded == [volleys(d.Match(DUEL, seed), list) for seed in range(4)]
 
 
