@@ -58,10 +58,11 @@ def peak_after(games):
     """In a process of its own: the coordinator's greatest size, in kB."""
     with tempfile.TemporaryDirectory() as folder:
         (tiny := Path(folder, "tiny.toml")).write_text(TINY)
-        run(greedy_cup(games, "all", str(tiny)), 2)
-    if sys.platform == "linux":  # where getrusage would count the parent's peak too
-        return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        run_tournament(greedy_cup(games, "all", str(tiny)), folder, workers=2)
+        # This is read now, as removing the folder lists all of its files.
+        if sys.platform == "linux":  # where getrusage would count the parent's peak too
+            return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
 def speed(seconds):
