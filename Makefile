@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-EXTRAS := server,arena,cluster,rl,maps,dev
+EXTRAS := server,cluster,rl,maps,dev
 # The compiled board is built by the install, so a change to its source installs again.
 BUILT_FROM := pyproject.toml setup.py constraints.txt $(wildcard defilade/board/*.py defilade/board/*.pxd)
 
@@ -23,7 +23,7 @@ lint: $(VENV)/.everything
 
 # The benchmarks run on an ordinary install, since an editable one compiles only the board.
 bench: $(VENV)-peers/.peers | $(VENV)-bench/bin/python
-	$(VENV)-bench/bin/python -m pip install -q -c constraints.txt ".[server,arena]" httpx
+	$(VENV)-bench/bin/python -m pip install -q -c constraints.txt ".[server]" httpx
 	$(VENV)-bench/bin/python bench/run.py --peers $(VENV)-peers/bin/python
 	for each in memory replays server tournaments; do $(VENV)-bench/bin/python bench/$$each.py; done
 

@@ -4,7 +4,7 @@ from defilade.board.board cimport Board
 from defilade.board.line cimport Line
 from defilade.board.troops cimport Piece, Troops
 
-cdef int EASY, DIFFICULT, HIDDEN, BLOCKED, BY_SIGHT, BY_AWARENESS, BY_PERCENTILE
+cdef int EASY, DIFFICULT, HIDDEN, BLOCKED, BY_AWARENESS, BY_PERCENTILE
 
 
 @cython.final

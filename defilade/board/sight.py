@@ -7,8 +7,8 @@ from defilade.board.troops import Piece, Troops
 
 EASY, DIFFICULT, HIDDEN, BLOCKED = 0, 1, 2, 3
 NAMES = ("easy", "difficult", "hidden", "blocked")
-BY_SIGHT, BY_AWARENESS, BY_PERCENTILE = 0, 1, 2
 MODES = ("sight", "awareness", "percentile")
+BY_AWARENESS, BY_PERCENTILE = 1, 2
 
 
 class Sight:
