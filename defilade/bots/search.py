@@ -13,11 +13,8 @@ from defilade.match import Match, View
 from defilade.rules.refusals import IllegalOrder
 from defilade.rules.unit import Recruit, Unit
 
-_BREADTH = 60
-_REPLY_BREADTH = 12
 _ALTERNATIVES = 8  # the posts of each unit that are worth a rollout
-_FEAR = 1.0
-_POINT = 5.0  # the worth of an objective point
+_POINT = 8.0  # the worth of an objective point
 _COPIED = ("id", "side", "at", "hp", "speed", "size", "skill", "weapons")
 _DOCTRINE = Doctrine()
 _OPENINGS = (_DOCTRINE, Doctrine(caution=0.2), Doctrine(caution=2.0), Doctrine(haste=0.1))
@@ -45,7 +42,7 @@ class SearchBot(TacticianBot):
     def _plan(self, view: View, ground: Ground) -> Turn:
         first = self._round != view.round
         self._planned_for = {enemy.id for enemy in view.enemies} if first else None
-        survey = Survey(view, ground, self._seed, _BREADTH)
+        survey = Survey(view, ground, self._seed, thorough=True)
         random = Random(f"{self._seed}/{view.round}/{first}")
         plan = _search(view, ground, survey, random, (self._rollouts + first) // 2)
         return Turn(view, ground, survey, plan, deliberate=True)
@@ -89,10 +86,10 @@ def _rollout(match: Match, ground: Ground, survey: Survey, plan: Plan) -> float:
         if match.result is not None or match.active_side == side:
             break
         view = match.view(match.active_side)
-        theirs = Survey(view, ground, 0, _REPLY_BREADTH)
+        theirs = Survey(view, ground, 0)
         reply = Turn(view, ground, theirs, choose(theirs.options(), _DOCTRINE))
         play_turn(match, reply)
-        worth -= _FEAR * reply.worth
+        worth -= reply.worth
     return worth + _POINT * (_lead(match, side) - lead)
 
 

@@ -6,8 +6,6 @@ from defilade.bots.tactician.turn import Turn
 from defilade.components.orders import Order
 from defilade.match import View
 
-_BREADTH = 20
-
 
 class TacticianBot:
     """Takes cover, flanks, goes to ground, spots, breaches walls and contests objectives."""
@@ -31,5 +29,5 @@ class TacticianBot:
         return self._round != view.round
 
     def _plan(self, view: View, ground: Ground) -> Turn:
-        survey = Survey(view, ground, self._seed, _BREADTH)
+        survey = Survey(view, ground, self._seed)
         return Turn(view, ground, survey, choose(survey.options(), Doctrine()))

@@ -5,11 +5,12 @@ from random import Random
 from msgspec.structs import replace
 
 from defilade.board import Cell
-from defilade.bots.tactician.ground import menace
+from defilade.bots.tactician.ground import Ground, menace
 from defilade.match import View
 from defilade.rules.unit import Unit
 
 _MEMORY = 2  # the rounds for which a sighting is believed
+_SLIP = 3  # how far from where it vanished an enemy is looked for
 _PATROL = 4  # the rounds spent heading for one place when there is nothing to go on
 
 
@@ -18,18 +19,33 @@ def fielded(view: View) -> list[Unit]:
     return [unit for unit in view.units if unit.at is not None]
 
 
-def suspects(view: View) -> list[Unit]:
+def suspects(view: View, ground: Ground) -> list[Unit]:
     """A stand-in for each enemy lately lost from sight, armed like a middling known unit."""
     own = fielded(view)
     models = sorted(view.enemies or own, key=menace)
     held = {unit.at for unit in (*own, *view.enemies)}
     found = []
     for seen in view.last_known if models else ():
-        if view.round - seen.round <= _MEMORY and seen.at not in held:
-            held.add(seen.at)
-            model = models[(len(models) - 1) // 2]
-            found.append(replace(model, id=seen.id, side=seen.side, at=seen.at, hp=model.max_hp))
+        if view.round - seen.round > _MEMORY:
+            continue
+        model = models[(len(models) - 1) // 2]
+        at = _hiding_place(ground, own, seen.at, model.tall, held)
+        if at is not None:
+            held.add(at)
+            found.append(replace(model, id=seen.id, side=seen.side, at=at, hp=model.max_hp))
     return found
+
+
+def _hiding_place(
+    ground: Ground, watchers: list[Unit], last: Cell, tall: int, held: set[Cell | None]
+) -> Cell | None:
+    """The free cell nearest to where an enemy vanished that no watcher has a line to."""
+    grid = ground.board.grid
+    for cell in sorted(grid.disc(last, _SLIP), key=lambda cell: grid.separation(cell, last)):
+        free = cell not in held and ground.board.passable(cell)
+        if free and not any(ground.exposure(each.cell, each.tall, cell, tall) for each in watchers):
+            return cell
+    return None
 
 
 def assign_goals(view: View, foes: list[Unit], seed: int) -> dict[str, Cell]:

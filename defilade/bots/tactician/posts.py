@@ -10,9 +10,12 @@ from defilade.bots.tactician.ground import Ground, firepower, loaded_weapons
 from defilade.match import View
 from defilade.rules.unit import Unit
 
+_HUNCH = 0.7  # what a shot at an enemy that is only suspected counts for
+_BREADTHS = (16, 60)  # about how many cells a unit weighs in a quick look, and a thorough one
 _FOES_WEIGHED = 8
 _FROM_A_LOOKOUT = 0.8  # the share of its fire that an enemy is feared for if it must move first
-_LEAST_EXPOSURE = 0.1  # an enemy may find a line that was not foreseen
+_AFTER_A_MOVE = 0.3  # the exposure to an enemy with no line, when its moves are not looked into
+_UNFORESEEN = 0.1  # and when they are
 _IN_THE_OPEN = 0.7  # the danger, from enemies not yet seen, of a cell with no shelter near it
 _WHIM = 1.0  # the most that the seed adds to a cell's danger, so that no two games open alike
 _DUG_IN = 0.85  # the share of the danger that is left to a unit that stays and goes to ground
@@ -62,20 +65,25 @@ def choose(options: dict[str, list[Post]], doctrine: Doctrine) -> Plan:
 
 
 class Survey:
-    """One look over the field, which weighs about `breadth` cells for each unit."""
+    """One look over the field, for the posts that are open to each unit.
 
-    def __init__(self, view: View, ground: Ground, seed: int, breadth: int) -> None:
-        self._view, self._ground, self._breadth = view, ground, breadth
+    A `thorough` one weighs more cells, and works out where each enemy could move to get a line.
+    """
+
+    def __init__(self, view: View, ground: Ground, seed: int, thorough: bool = False) -> None:
+        self._view, self._ground, self._breadth = view, ground, _BREADTHS[thorough]
+        self._least = _UNFORESEEN if thorough else _AFTER_A_MOVE
         self._rules, self._grid = view.battlefield.rules, ground.board.grid
-        self._units, self._seen = fielded(view), {enemy.id for enemy in view.enemies}
-        self.suspects = suspects(view)
+        self._units = fielded(view)
+        self.suspects = suspects(view, ground)
         self.foes = [*view.enemies, *self.suspects]
         self.goals = assign_goals(view, self.foes, seed)
         self._arms = {unit.id: self._arms_of(unit) for unit in (*self._units, *self.foes)}
         self._priorities = {enemy.id: priority(enemy, enemy.hp) for enemy in view.enemies}
+        self._priorities |= {each.id: _HUNCH * priority(each, each.hp) for each in self.suspects}
         self._draw = Random(f"{seed}/{view.round}").random
         self._lookouts: dict[str, list[Cell]] = {}
-        for foe in self.foes if self._units else ():
+        for foe in self.foes if thorough and self._units else ():
             nearest = min(self._units, key=lambda unit: self._grid.separation(unit.cell, foe.cell))
             self._lookouts[foe.id] = ground.lookouts(foe, nearest.cell)
 
@@ -133,11 +141,11 @@ class Survey:
             at = foe.cell
             gap, incoming = distance(cell, at), exposure(at, foe.tall, cell, tall)
             feared = incoming
-            for lookout in self._lookouts[foe.id]:
+            for lookout in self._lookouts.get(foe.id, ()):
                 if feared < _FROM_A_LOOKOUT:
                     feared = max(feared, _FROM_A_LOOKOUT * exposure(lookout, foe.tall, cell, tall))
             danger += self._threat(foe, gap, feared)
-            if incoming and foe.id in self._seen:
+            if incoming:
                 for least, span, power in own:
                     if least <= gap <= span:
                         share = exposure(cell, tall, at, foe.tall) if span > 1 else 1.0
@@ -153,7 +161,7 @@ class Survey:
             if span <= self._rules.reach_cells:
                 share = 0.7 if gap <= span + foe.speed else 0.0
             elif gap <= span + foe.speed:
-                share = max(exposure if gap <= span else exposure / 2, _LEAST_EXPOSURE)
+                share = max(exposure if gap <= span else exposure / 2, self._least)
             else:
                 continue
             worst = max(worst, power * share)
