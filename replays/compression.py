@@ -39,8 +39,10 @@ class Deflater:
     def write(self, data: bytes) -> None:
         """Add data. It may be held back until `flush`."""
         self._held += data
-        # The first write, the replay's header, is unlike the rest, so it gets codes of its own.
-        if not self._size or len(self._held) > CHUNK:
+        # Without the first write, the replay's header, a crash would leave nothing to open.
+        if not self._size:
+            self.flush()
+        elif len(self._held) > CHUNK:
             self._file.write(self._packed(zlib.Z_BLOCK))
 
     def flush(self) -> None:

@@ -114,15 +114,15 @@ class Packer:
 
     def between(self, old: State, new: State) -> list[Any]:
         """The changes that turn one state into another."""
-        packed = []
+        changed, items = [], []
         for entity, name, _, fields in differing(old, new):
             kind = self._classes[name]
-            packed.append(self._entities[entity])
+            changed.append(self._entities[entity])
             if fields is None:
-                packed.append(self._numbers[kind])
+                items.append(self._numbers[kind])
             else:
-                packed.append(self._pack[kind](msgspec.convert(fields, kind)))
-        return packed
+                items.append(self._pack[kind](msgspec.convert(fields, kind)))
+        return changed + items
 
     def step(self, step: Step) -> tuple[Any, ...]:
         """A step's record."""
@@ -130,14 +130,15 @@ class Packer:
         stages: list[Any] = []
         events: list[Event] = []
         for stage in step.stages:
-            changes, reports = [], []
+            # Entities and items gzip better apart than in pairs.
+            changed, items, reports = [], [], []
             for entity, kind, _, new in stage.changes:
-                changes.append(entities[entity])
-                changes.append(numbers[kind] if new is None else pack[kind](new))
+                changed.append(entities[entity])
+                items.append(numbers[kind] if new is None else pack[kind](new))
             for event in stage.events:
                 events.append(event)
                 reports.append(pack[type(event)](event))
-            stages += self._words[stage.system], changes, reports
+            stages += self._words[stage.system], changed + items, reports
         orders = step.orders and self.values(step.orders)
         return _KINDS[step.kind], orders, stages, self._told(step, events), NO_LINK
 

@@ -32,7 +32,7 @@ def next_link(link: bytes, body: bytes) -> bytes:
     return blake2b(link + body, digest_size=LINK).digest()
 
 
-def name_of(source: Source) -> str:
+def _name_of(source: Source) -> str:
     """What messages call a file."""
     return os.fspath(source) if isinstance(source, str | os.PathLike) else "the replay"
 
@@ -54,7 +54,7 @@ class Stream:
     """
 
     def __init__(self, source: Source) -> None:
-        self._source, self.name = source, name_of(source)
+        self._source, self.name = source, _name_of(source)
         self.complete = self.compressed = False
         self._whole = True  # whether the gzip stream around the records is
 

@@ -124,8 +124,8 @@ class Unpacker:
 
     def changes(self, packed: Any) -> Iterator[tuple[str, str, Fields | None]]:
         """Each entity, the name of a component, and its new fields or None."""
-        names = self._names["components"]
-        for entity, each in zip(map(self._entity, listed(packed)[::2]), packed[1::2], strict=True):
+        names, half = self._names["components"], len(listed(packed)) // 2
+        for entity, each in zip(map(self._entity, packed[:half]), packed[half:], strict=True):
             if type(each) is not int:
                 name = names[listed(each)[0]]
                 yield entity, name, self._fields("components", name, each[1:])

@@ -56,7 +56,8 @@ def read_event(packed, words):
 
 
 def apply(state, changes, words):
-    for entity, each in zip(changes[::2], changes[1::2], strict=True):
+    half = len(changes) // 2
+    for entity, each in zip(changes[:half], changes[half:], strict=True):
         name = "@{},{}".format(*entity) if type(entity) is list else unpack("word", entity, words)
         held = state.setdefault(name, {})
         if isinstance(each, list):

@@ -221,3 +221,11 @@ def test_house_rules_are_recorded_and_named_but_never_imported():
     told = [it.event for it in replays.log(bare, types=["pinned"], told_to="red")]
     assert told == d.to_plain(pinned) != []
     assert replays.diff(bare, bare).same
+
+
+def test_a_gzipped_recording_opens_however_early_it_is_cut(tmp_path):
+    match, path = corridor(), tmp_path / "a.dfr.gz"
+    with replays.record(match, path):
+        pace(match, 1)
+        left = replays.load(path.read_bytes())
+    assert not left.complete and left.seek(0).digest() == corridor().digest()
