@@ -46,6 +46,9 @@ def new(
     Example: defilade new ford.toml
     """
     text = files("defilade.scenarios").joinpath("starter.toml").read_text("utf-8")
+    if file.suffix.lower() == ".tmx":
+        _save(scenarios.parse_scenario(text), file, force)
+        return
     if file.suffix.lower() == ".json":
         from defilade.scenarios.text import parse_data
 
@@ -106,7 +109,7 @@ def generate(
     out: OutOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Generate a symmetric battle from a seed, as TOML or, for a .json file, as JSON.
+    """Generate a symmetric battle from a seed, as TOML unless the file is .json or .tmx.
 
     Example: defilade generate ruins --seed 7 --grid hex -o ruins.toml
     """
@@ -120,10 +123,7 @@ def generate(
         ruleset=ruleset,
         rounds=rounds,
     )
-    if out is not None and out.suffix.lower() == ".json":
-        _deliver(_json(scenarios.scenario_to_data(made)), out, force)
-    else:
-        _deliver(scenarios.scenario_to_toml(made), out, force)
+    _save(made, out, force)
 
 
 def export(
@@ -135,17 +135,9 @@ def export(
 
     Example: defilade export crossroads -o crossroads.tmx
     """
-    loaded, suffix = load_scenario(scenario), out.suffix.lower()
-    if suffix == ".tmx":
-        from defilade.scenarios.tiled.export import tiled_files
-
-        _write(tiled_files(loaded, out), force)
-    elif suffix == ".toml":
-        _deliver(scenarios.scenario_to_toml(loaded), out, force)
-    elif suffix == ".json":
-        _deliver(_json(scenarios.scenario_to_data(loaded)), out, force)
-    else:
+    if out.suffix.lower() not in (".tmx", ".toml", ".json"):
         raise ValueError(f"{out}: the name must end in .tmx (for Tiled), .toml or .json")
+    _save(load_scenario(scenario), out, force)
 
 
 def schema(
@@ -204,6 +196,18 @@ def _line(entry: Mapping[str, Any]) -> str:
 
 def _json(data: object) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+
+
+def _save(scenario: Scenario, out: Path | None, force: bool) -> None:
+    """Write a scenario in the format that the file's name asks for, or else as TOML."""
+    if out is not None and out.suffix.lower() == ".tmx":
+        from defilade.scenarios.tiled.export import tiled_files
+
+        _write(tiled_files(scenario, out), force)
+    elif out is not None and out.suffix.lower() == ".json":
+        _deliver(_json(scenarios.scenario_to_data(scenario)), out, force)
+    else:
+        _deliver(scenarios.scenario_to_toml(scenario), out, force)
 
 
 def _deliver(text: str, out: Path | None, force: bool) -> None:

@@ -14,7 +14,7 @@ from defilade.rules.terrain import Terrain
 from defilade.rules.unit import Recruit
 from defilade.scenarios.catalogue import Catalogue, builtin_catalogue
 from defilade.scenarios.errors import Problems, ScenarioError, closest, shown
-from defilade.scenarios.forms import Entry, attempt
+from defilade.scenarios.forms import Entry, attempt, fold
 from defilade.scenarios.layout import TOO_MANY_KINDS, Layout
 from defilade.scenarios.limits import MAX_KINDS, MAX_OBJECTIVES, MAX_UNITS
 from defilade.scenarios.maps import locate, read_map
@@ -23,7 +23,7 @@ from defilade.scenarios.scenario import Scenario
 from defilade.scenarios.shape import SCENARIO, UNIT
 
 DEFAULT_ROUNDS = 20
-DEFAULT_SIDES = ("red", "blue")  # for a map that has no units yet
+DEFAULT_SIDES = ("red", "blue")  # these make up two, on a map that still lacks a force
 
 Placed = list[tuple[str, Recruit]]  # each unit with its place in the file
 
@@ -113,17 +113,18 @@ def _units(file: Entry, layout: Layout | None, muster: Muster, problems: Problem
 
 
 def _sides(file: Entry, units: Placed, problems: Problems) -> tuple[str, ...]:
-    sides = tuple(file.get("sides", dict.fromkeys(unit.side for _, unit in units) or DEFAULT_SIDES))
+    present = dict.fromkeys(unit.side for _, unit in units)
+    spare = [side for side in DEFAULT_SIDES if side not in map(fold, present)]
+    sides = tuple(file.get("sides", [*present, *spare][: max(2, len(present))]))
     if len(sides) > MAX_SIDES:
         problems.add("units", f"there are {len(sides)} sides, past the limit of {MAX_SIDES}")
         return sides
     for side in dict.fromkeys(side for side in sides if sides.count(side) > 1):
         problems.add("sides", f"{shown(side)} is listed twice")
-    # A unit that could not be read may be the missing side's.
-    whole = "sides" in file or len(units) >= len(file.get("units", ()))
-    if len(sides) < 2 and whole:
+    if len(sides) < 2:
         only = f"only {shown(sides[0])}" if sides else "none"
         problems.add("sides", f"a battle needs at least two sides, but there is {only}")
+        return sides
     _check_sides(units, sides, problems)
     return sides
 

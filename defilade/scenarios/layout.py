@@ -66,7 +66,7 @@ def drawn_layout(
 ) -> Layout:
     """The map that some rows draw. Faulty cells are noted, and left open."""
     lengths = Counter(map(len, rows))
-    check_widths(rows, lengths.most_common(1)[0][0], place, problems)
+    _check_widths(rows, lengths.most_common(1)[0][0], place, problems)
     # A ragged map is as wide as its longest row, so that no unit is blamed for the raggedness.
     width = max(lengths)
     text = "".join(row.ljust(width, "\n") for row in rows)
@@ -90,7 +90,7 @@ def drawn_heights(block: str, layout: Layout, place: str, problems: Problems) ->
     before = len(problems.found)
     if len(rows) != layout.height:
         problems.add(place, f"has {len(rows)} rows, but the map has {layout.height}")
-    check_widths(rows, layout.width, place, problems)
+    _check_widths(rows, layout.width, place, problems)
     if len(problems.found) > before:
         return None
     text = "".join(rows)
@@ -103,7 +103,7 @@ def drawn_heights(block: str, layout: Layout, place: str, problems: Problems) ->
     return text.translate(str.maketrans(_LEVELS)).encode("latin-1")
 
 
-def check_widths(rows: list[str], width: int, place: str, problems: Problems) -> None:
+def _check_widths(rows: list[str], width: int, place: str, problems: Problems) -> None:
     """Note each row that is not as wide as the map."""
     for y, row in enumerate(rows):
         if len(row) != width:

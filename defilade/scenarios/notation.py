@@ -16,7 +16,21 @@ from defilade.scenarios.forms import Choice, Misfit, Schema, Text, Whole, fold
 _DICE = re.compile(r"\s*+(\d{0,9})\s*+[dD]\s*+(\d{1,9})\s*+(?:([+-])\s*+(\d{1,9})\s*+)?")
 _DASHES = str.maketrans("−–", "--")
 
+FORMAT = 1
 PERCENT = Whole(0, 100, 10, percent=True)
+
+
+class Version:
+    """The format that a file says it is written in."""
+
+    def __init__(self) -> None:
+        self.schema: Schema = {"type": "integer", "const": FORMAT}
+
+    def read(self, value: Any, place: str, problems: Problems) -> int:
+        """The version, if this release reads it."""
+        if type(value) is not int or value != FORMAT:
+            raise Misfit(f"this release reads format {FORMAT}, not {shown(value)}")
+        return FORMAT
 
 
 class Roll:

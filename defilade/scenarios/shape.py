@@ -9,7 +9,7 @@ from defilade.rules.unit import TRAITS, Recruit
 from defilade.rules.weapon import WEAPON_TAGS, Blinding, ShieldGear, Weapon
 from defilade.scenarios import limits
 from defilade.scenarios.forms import Choice, Either, Flag, Form, Listing, Named, Table, Text, Whole
-from defilade.scenarios.notation import Blindness, Bulk, Roll, Rows, Spot, Symbol, Tag
+from defilade.scenarios.notation import Blindness, Bulk, Roll, Rows, Spot, Symbol, Tag, Version
 
 _SHARES = ("threshold", "attenuation", "flail_negates")  # percentages that go in steps of 1
 _COMPASS = {
@@ -102,6 +102,7 @@ CATALOGUE = Table({"legend": _LEGEND, **_DEFINITIONS})
 SCENARIO = Table(
     {
         "$schema": _PATH,
+        "format": Version(),
         "name": Text(200, empty=True),
         "description": Text(limits.MAX_DESCRIPTION, empty=True, prose=True),
         "ruleset": Choice(PRESETS),

@@ -17,6 +17,7 @@ from defilade.scenarios.catalogue import builtin_catalogue
 from defilade.scenarios.errors import Problems, refuse
 from defilade.scenarios.layout import HEIGHT_DIGITS
 from defilade.scenarios.muster import Armament, Muster
+from defilade.scenarios.notation import FORMAT
 from defilade.scenarios.scenario import Scenario
 from defilade.scenarios.toml import to_toml
 
@@ -38,6 +39,7 @@ def without_map(scenario: Scenario) -> dict[str, Any]:
     preset = PRESETS.get(scenario.rules.preset, PRESETS["combined"])
     roster = _Roster(scenario)
     data = {
+        "format": FORMAT,
         "name": scenario.name,
         "description": scenario.description,
         "ruleset": preset.preset,

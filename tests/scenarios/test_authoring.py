@@ -89,6 +89,23 @@ def test_export(run, suffix):
     assert load_scenario(f"a.{suffix}") == load_scenario("barrage")
 
 
+@pytest.mark.parametrize("line", ["new", "generate --width 8 --height 8 -o"])
+def test_a_file_named_tmx_is_a_tiled_map(run, line):
+    run(f"{line} a.tmx")
+    run(f"{line} a.toml")
+    assert Path("a.tmx").read_text("utf-8").startswith("<")
+    assert load_scenario("a.tmx") == load_scenario("a.toml")
+
+
+@pytest.mark.parametrize(("side", "other"), [("red", "blue"), ("Red", "blue"), ("elves", "red")])
+def test_a_lone_force_is_a_warning_and_not_an_error(run, side, other):
+    unit = {"id": "a", "side": side, "at": [0, 0], "template": "rifleman"}
+    Path("a.json").write_text(json.dumps({"map": {"rows": ".."}, "units": [unit]}))
+    checked = json.loads(run("check a.json --json").stdout)
+    assert (checked["sides"], checked["units"]) == ([side, other], 1)
+    assert [each["place"] for each in checked["warnings"]] == [f"side '{other}'"]
+
+
 def test_export_refuses_other_formats_and_lost_folders(run):
     assert "must end in .tmx" in run("export barrage -o a.png", 2).stderr
     assert "lost" in run("export barrage -o lost/a.tmx", 2).stderr

@@ -97,6 +97,12 @@ def test_the_legend_goes_by_id_then_class_and_default_takes_the_rest(read, drawn
     assert drawn(scenario) == [["house", "hedge", "field"], ["field", "field", "house"]]
 
 
+def test_the_legend_takes_any_id_that_the_layer_holds(read, drawn):
+    legend = {"0": "bog", str(IDS[-1]): "hedge"}
+    scenario = read(tmx(layer() + layer([0] * 6)), legend=legend, default="field")
+    assert drawn(scenario) == [["wall", "woods", "bog"], ["bog", "wall", "hedge"]]
+
+
 def test_upper_layers_win_but_decoration_does_not(read, drawn):
     upper = f"<group><group>{layer([2, 3, 0, 0, 0, 1])}</group></group>"
     rows = drawn(read(tmx(layer() + upper), default="open"))

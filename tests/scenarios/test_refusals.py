@@ -39,7 +39,7 @@ from defilade.scenarios import (
         ('"b1"', '""', "id: may not be empty"),
         ('id = "b1"', "", "units[1]: 'id' is missing"),
         ('side = "blue"', "", "units[1] ('b1'): 'side' is missing"),
-        ('"blue"', '"red"', "at least two sides, but there is only 'red'"),
+        ("[rules]", 'sides = ["red"]\n[rules]', "at least two sides, but there is only 'red'"),
         ("[rules]", 'sides = ["red", "bleu"]\n[rules]', "'blue' is not one of the scenario's"),
         ("[4, 1]", "[5, 1]", "units[1] ('b1').at: [5, 1] is off the map"),
         ("[4, 1]", "[-1, 1]", "[-1, 1] is off the map"),

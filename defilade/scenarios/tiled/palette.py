@@ -45,7 +45,7 @@ class Palette:
 
     def __init__(self, tilesets: Tilesets, key: Key, problems: Problems) -> None:
         self._tilesets, self._key, self._problems = tilesets, key, problems
-        self._numbers = {key.default or "open": 0}
+        self._numbers = {key.legend.get("0") or key.default or "open": 0}
         self._blamed: set[int] = set()
 
     @property
@@ -55,10 +55,11 @@ class Palette:
 
     def terrain(self, gid: int, place: str) -> int | None:
         """The number of a tile's terrain, or None if it leaves the layer below showing."""
-        gid &= TILE_BITS
-        label = self._tilesets.describe(gid)[1]
         legend, shelf = self._key.legend, self._key.catalogue.terrain
-        name = legend.get(str(gid)) or legend.get(label) or shelf.spelt(label)
+        # An id copied from the layer's data may have its flip bits.
+        as_written, gid = legend.get(str(gid)), gid & TILE_BITS
+        label = self._tilesets.describe(gid)[1]
+        name = as_written or legend.get(str(gid)) or legend.get(label) or shelf.spelt(label)
         if name is None:
             if self._key.default is None and gid not in self._blamed:
                 self._blamed.add(gid)
