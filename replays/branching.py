@@ -11,6 +11,7 @@ from defilade.replays.errors import ReplayError
 from defilade.replays.recorder import record_after
 from defilade.replays.replay import Replay
 from defilade.replays.sink import Target
+from defilade.rules.refusals import IllegalOrder
 
 
 def _clash(a: Order, b: Order) -> bool:
@@ -29,6 +30,20 @@ def _merged(recorded: list[Order], given: list[Order]) -> list[Order]:
         merged += [each for each in waiting if _clash(order, each)]
         waiting = [each for each in waiting if not _clash(order, each)]
     return merged + waiting
+
+
+def _try_out(trial: Match, merged: list[Order], given: list[Order]) -> None:
+    """Play the step. A refusal numbers the orders as the caller gave them."""
+    try:
+        trial.act(merged)
+    except IllegalOrder as refusal:
+        if refusal.index is None:
+            raise
+        order = merged[refusal.index]
+        if order in given:
+            raise IllegalOrder(refusal.code, refusal.reason, given.index(order)) from None
+        reason = f"the recorded order of {order.unit} no longer fits, as {refusal.reason}"
+        raise IllegalOrder(refusal.code, reason) from None
 
 
 def branch(
@@ -52,8 +67,9 @@ def branch(
     if lacking := [side for side in trial.sides if bots is not None and side not in bots]:
         raise ValueError(f"there is no bot for {', '.join(lacking)}")
     recorded = frame.orders if keep and frame.kind == "orders" else []
-    merged = _merged(recorded, rulebook(trial.extensions).codec.orders(orders))
-    trial.act(merged)
+    given = rulebook(trial.extensions).codec.orders(orders)
+    merged = _merged(recorded, given)
+    _try_out(trial, merged, given)
     with record_after(replay, frame.number - 1, target) as recorder:
         recorder.match.act(merged)
         if bots is not None:

@@ -12,7 +12,7 @@ from defilade.match import Match, to_plain
 from defilade.match.rulebook import rulebook
 from defilade.replays import arithmetic, sightlines
 from defilade.replays.aftermath import attacks_in
-from defilade.replays.baseline import put
+from defilade.replays.baseline import copied, put
 from defilade.replays.errors import ReplayError, reading
 from defilade.replays.fog import FOG
 from defilade.replays.frames import Frame
@@ -54,7 +54,7 @@ class Explanation(Struct, kw_only=True):
 def _moment(frame: Frame, before: Match, state: State, attacker: str | None) -> Match:
     """The match as an attack is rolled: after the moves, and the volley's earlier attacks."""
     known = rulebook(before.extensions).codec.components
-    state = {entity: held.copy() for entity, held in state.items()}
+    state = copied(state)
     present = set(state)
     for change in frame.changes:
         if change.system == FOG:

@@ -32,15 +32,21 @@ class Look(Struct, frozen=True):
     why: str
 
 
-def crossings(match: Match, origin: Cell, goal: Cell) -> list[Crossing]:
-    """What lies between two cells, in order."""
+def _pairs(match: Match, origin: Cell, goal: Cell) -> list[list[Crossing]]:
+    """Each cell that a line enters, or the two that it runs between, which block only together."""
     standing = {unit.at: unit.id for unit in match.units}
     return [
-        Crossing(at, tile.kind, tile.height, standing.get(at), len(pair) > 1)
+        [
+            Crossing(tile.at, tile.kind, tile.height, standing.get(tile.at), len(pair) > 1)
+            for tile in map(match.terrain_at, pair)
+        ]
         for pair in Line(match.scenario.battlefield.board).crossings(origin, goal)
-        for at in pair
-        if (tile := match.terrain_at(at))
     ]
+
+
+def crossings(match: Match, origin: Cell, goal: Cell) -> list[Crossing]:
+    """What lies between two cells, in order."""
+    return [each for pair in _pairs(match, origin, goal) for each in pair]
 
 
 def _named(things: list[str]) -> str:
@@ -60,8 +66,12 @@ def describe_line(match: Match, origin: Cell, goal: Cell, line: list[Crossing]) 
     span = counted(match.scenario.battlefield.board.grid.distance(origin, goal), "cell")
     heights = match.terrain_at(origin).height, match.terrain_at(goal).height
     slope = f", from height {heights[0]} to {heights[1]}" * any(heights)
-    features = _named([text for each in line if (text := _feature(each))])
-    over = f"crossing {features}" if features else "with nothing between"
+    parts = [
+        f"{verb} {_named(features)}"
+        for verb, paired in (("crossing", False), ("grazing", True))
+        if (features := [text for it in line if it.paired == paired and (text := _feature(it))])
+    ]
+    over = "; ".join(parts) or "with nothing between"
     return f"{cell(origin)} to {cell(goal)}, {span}{slope}, {over}"
 
 
@@ -73,8 +83,9 @@ def _why_blocked(match: Match, unit: Unit, target: Unit) -> str:
         return f"it is past the sight limit of {field.rules.sight_limit} cells"
     opaque = [
         _feature(each)
-        for each in crossings(match, unit.at, target.at)
-        if each.height or match.terrain_at(each.at).terrain.blocks_sight
+        for pair in _pairs(match, unit.at, target.at)
+        if all(it.height or match.terrain_at(it.at).terrain.blocks_sight for it in pair)
+        for each in pair
     ]
     return f"the line does not clear {_named(opaque)}"
 

@@ -1,10 +1,9 @@
 """The odds of one attack in a scenario, and what its cover is worth."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from fractions import Fraction
 from typing import Annotated, Any, get_args
 
 import typer
@@ -12,7 +11,6 @@ from msgspec.structs import replace
 
 from defilade import (
     PRESETS,
-    REFUSALS,
     Attack,
     Cell,
     Extension,
@@ -27,10 +25,9 @@ from defilade.cli.common import (
     ExtensionOption,
     JsonOption,
     extensions_from,
-    say,
     say_json,
-    say_table,
 )
+from defilade.cli.odds_tables import Column, say_odds
 from defilade.components.orders import Charge, Limb, Plunge
 from defilade.rules.unit import Recruit
 from defilade.scenarios.errors import closest
@@ -38,7 +35,6 @@ from defilade.scenarios.errors import closest
 LimbName = StrEnum("LimbName", list(get_args(Limb)))  # type: ignore[misc]
 Strike = Attack | Charge | Plunge
 Answer = Odds | IllegalOrder
-Column = dict[str, Any]
 
 _ORDERS: dict[str, Callable[..., Strike]] = {"attack": Attack, "charge": Charge, "plunge": Plunge}
 # These say that the question is wrong. Any other refusal is its answer.
@@ -115,7 +111,7 @@ def odds(
     if as_json:
         say_json(report)
     else:
-        _show(report, f"{attacker} {manner}s {'on ' * (manner is Manner.PLUNGE)}{target}")
+        say_odds(report, f"{attacker} {manner}s {'on ' * (manner is Manner.PLUNGE)}{target}")
 
 
 def _unit(scenario: Scenario, name: str) -> Recruit:
@@ -214,79 +210,6 @@ def _plain(answer: Answer) -> Column:
     if isinstance(answer, Odds):
         return {"refused": None} | answer.to_dict()
     return {"refused": answer.code, "hit": "0", "kill": "0", "expected": 0.0}
-
-
-def _percent(chance: str) -> str:
-    return f"{float(Fraction(chance)):.1%}"
-
-
-def _place(thing: dict[str, Any]) -> str:
-    return "{} at {},{}".format(thing["terrain"], *thing["at"])
-
-
-def _d10(column: Column) -> str:
-    """What the d10 does, once its bonus is added."""
-    runs, first = [], 1
-    bands = [(band["upto"], band["unit"] or band["kind"]) for band in column["bands"]]
-    for upto, what in [*bands, (column["concealment"], "wild")]:
-        if upto // 10 >= first:
-            runs.append(f"{first}-{upto // 10} {what}" if upto // 10 > first else f"{first} {what}")
-            first = upto // 10 + 1
-    bonus = f" (roll {column['d10_bonus']:+})" if runs and column["d10_bonus"] else ""
-    return ", ".join(runs) + bonus
-
-
-def _breakdown(column: Column) -> dict[str, str]:
-    if column["refused"]:
-        return {"no attack": column["refused"]}
-    return {
-        "sight": column["sight"],
-        "cover": _place(column["cover"]) if column["cover"] else "",
-        **{f"  {name}": f"{value:+}" for name, value in column["modifiers"].items()},
-        "d20 needed": str(max(2, min(20, column["need"]))),
-        "d10": _d10(column),
-    }
-
-
-def _rows(columns: Sequence[Column], removed: str) -> Iterator[list[str]]:
-    parts = [_breakdown(column) for column in columns]
-    modifiers = dict.fromkeys(name for part in parts for name in part if name.startswith(" "))
-    for name in ("no attack", "sight", "cover", *modifiers, "d20 needed", "d10"):
-        if any(part.get(name) for part in parts):
-            yield [name, *(part.get(name) or "-" for part in parts)]
-    yield from _figures(columns)
-    if removed:
-        yield from ([], [f"without {removed}"])
-        yield from _figures([column["without"] for column in columns])
-        saved = [column["without"]["expected"] - column["expected"] for column in columns]
-        yield ["damage that it saves", *(f"{amount:z.2f}" for amount in saved)]
-
-
-def _figures(columns: Sequence[Column]) -> Iterator[list[str]]:
-    for name in ("hit", "kill"):
-        yield [name, *(_percent(column[name]) for column in columns)]
-    yield ["expected damage", *(f"{column['expected']:.2f}" for column in columns)]
-
-
-def _show(report: dict[str, Any], title: str) -> None:
-    columns = list(report["rulesets"].values())
-    refusals = dict.fromkeys(column["refused"] for column in columns if column["refused"])
-    if len(columns) > 1 or report["removed"] or not refusals:
-        removed = ", ".join(map(_place, report["removed"]))
-        say_table([title, *report["rulesets"]], _rows(columns, removed))
-        say()
-    for code in refusals:
-        say(f"No attack ({code}): {REFUSALS[code]}.")
-    if len(columns) > 1 or refusals:
-        return
-    damage = report["damage"].items()
-    say_table(["damage", "chance", "exactly"], [(lost, _percent(it), it) for lost, it in damage])
-    for other in report["others"]:
-        name = other["target"]
-        struck = name if isinstance(name, str) else "the terrain at {},{}".format(*name)
-        say(f"may also strike {struck}: {_percent(other['chance'])}")
-    if not report["exact"]:
-        say("A chain of collapses has too many outcomes to list, and is left out.")
 
 
 COMMANDS = (("odds", odds),)

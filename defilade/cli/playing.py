@@ -52,6 +52,12 @@ def running_bots(as_json: bool) -> Iterator[None]:
         raise bots.BotError(f"a bot or a house rule failed: {raised(error)}") from error
 
 
+def keep_source(source: Path, out: Path | None) -> None:
+    """Refuse to write over the file that a command reads."""
+    if out is not None and out.exists() and source.exists() and out.samefile(source):
+        raise ValueError(f"{out} is the file being read: give another file to write")
+
+
 def seated(names: dict[str, str], seed: int) -> dict[str, bots.Bot]:
     """A new bot for each side."""
     return {side: bots.load_bot(name)(bots.bot_seed(seed, side)) for side, name in names.items()}
@@ -119,6 +125,7 @@ def play(
     """
     from defilade import replays
 
+    keep_source(Path(scenario), out)
     with running_bots(as_json):
         match = Match(load_scenario(scenario), seed, extensions_from(extension))
         names = seats(match.scenario.sides, bot)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from defilade.cli.common import ExtensionOption, extensions_from, say
+from defilade.cli.common import ExtensionOption, JsonOption, extensions_from, say, say_json
 from defilade.extras import require
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ def serve(
     turn_seconds: ClockOption = None,
     limit: LimitOption = None,
     extension: ExtensionOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Host matches over HTTP and WebSocket. They survive a restart or a crash.
 
@@ -55,11 +56,18 @@ def serve(
             data, key=chosen, turn_seconds=turn_seconds, limits=limits, extensions=extensions
         )
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
-        say(f"Serving {data} at {url} (the routes are described at {url}/docs)")
-        if chosen != key:
-            say(f"Making a match needs this key, which lasts until the server stops: {chosen}")
-        sys.stdout.flush()
+        _announce(url, data, None if chosen == key else chosen, as_json)
         _run(app, listener)
+
+
+def _announce(url: str, data: Path, new_key: str | None, as_json: bool) -> None:
+    if as_json:
+        say_json({"url": url, "data": str(data), "key": new_key})
+    else:
+        say(f"Serving {data} at {url} (the routes are described at {url}/docs)")
+        if new_key is not None:
+            say(f"Making a match needs this key, which lasts until the server stops: {new_key}")
+    sys.stdout.flush()
 
 
 def key_for(address: str, key: str | None) -> str | None:

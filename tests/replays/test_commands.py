@@ -69,6 +69,12 @@ def test_play_shows_the_board_and_tells_the_battle():
     assert text.count("A red  B blue") == 2 and " attacks " in text and "round 2:" in text
 
 
+def test_play_does_not_write_over_its_scenario():
+    run("new ford.toml")
+    assert "being read" in run("play ford.toml -o ./ford.toml", status=2).stderr
+    run("check ford.toml")
+
+
 def test_a_bot_may_print_but_not_into_the_json(monkeypatch):
     monkeypatch.setitem(d.bots.BUILTIN, "chatty", Chatty)
     monkeypatch.setitem(d.bots.BUILTIN, "broken", Broken)
@@ -129,8 +135,8 @@ def test_log_and_explain():
     ]
     assert data("log a.dfr --type attacked")["events"][0]["event"]["d20"] == 15
     assert json.loads(run("log a.dfr --format jsonl").stdout)["wounds"] == 5
-    run("log a.dfr -o a.csv")
-    assert Path("a.csv").read_text().splitlines()[1].startswith("2,1,red,a,A,3,0,gun,hit,15,10")
+    run("log a.dfr -o a.CSV")
+    assert Path("a.CSV").read_text().splitlines()[1].startswith("2,1,red,a,A,3,0,gun,hit,15,10")
     assert "rolled 15, needs 10" in run("explain a.dfr --step 2").stdout
     assert data("explain a.dfr --step 2 --unit a")["attacks"][0]["odds"]["hit"] == "11/20"
 
@@ -142,8 +148,9 @@ def test_an_incomplete_replay_is_status_1(line):
 
 def test_verify_goes_through_a_folder_and_gives_the_worst_status():
     Path("more").mkdir()
-    assert "holds no .dfr" in run("verify more", status=2).stderr
-    Path("more/seed.dfr").write_bytes(reheaded(usual(), seed=bytes(16)))
+    empty, whole = data("verify more a.dfr", status=2)["files"]
+    assert "holds no .dfr" in empty["error"] and whole["ok"]
+    Path("more/seed.DFR").write_bytes(reheaded(usual(), seed=bytes(16)))
     assert "diverged at step" in run("verify .", status=1).stdout
     Path("more/bad.dfr.gz").write_bytes(b"no")
     found = [each["status"] for each in data("verify .", status=2)["files"]]
@@ -161,11 +168,11 @@ def test_a_branch_parts_from_its_source_at_its_step():
 
 
 def test_a_fogged_replay_is_shown_logged_and_viewed():
-    run("fog a.dfr --side red -o red.dfr.gz")
+    assert data("fog a.dfr --side red -o red.dfr.gz") == {"file": "red.dfr.gz", "notes": []}
     assert "A . . B # ." in run("show red.dfr.gz").stdout
     assert "a attacks A" in run("log red.dfr.gz --side red").stdout
     assert "intact" in run("verify red.dfr.gz").stdout
-    run("view red.dfr.gz")
+    assert data("view red.dfr.gz")["file"] == "red.html"
     assert "<html" in Path("red.html").read_text("utf-8")
 
 

@@ -10,6 +10,7 @@ from recordings import GOLDEN, recorded, usual
 import defilade as d
 from defilade import events, replays
 from defilade.replays.history import write_csv
+from defilade.replays.sightlines import look
 
 PLANKS = {"passable": False, "size": "small", "hard": True, "durability": 30, "hardness": 3}
 BEHIND_PLANKS = {"legend": {"=": "planks"}, "terrain": {"planks": PLANKS}}
@@ -152,3 +153,17 @@ def test_attacks_are_exported_flat_and_never_as_formulas():
     wanted |= {"modifiers": "skill-1", "damage": "5", "wounds": "5", "kills": "1"}
     assert {key: row[key] for key in wanted} == wanted
     assert list(replays.attack_rows(replay, sides=["blue"])) == []
+
+
+def test_a_wall_touched_at_a_corner_is_grazed_and_not_crossed():
+    replay = step(arranged("a#. ... ..A"), d.Attack("a", "A"))
+    assert text(replays.explain(replay, 1, "a"))[1:3] == [
+        "line (0, 0) to (2, 2), 3 cells, grazing wall at (1, 0)",
+        "sight a to A is easy: the line is open",
+    ]
+
+
+def test_a_grazed_wall_is_not_blamed_for_a_blocked_line():
+    match = arranged("a#.. .... ..#. ...A")
+    seen = look(match, match.unit("a"), match.unit("A"))
+    assert (seen.sight, seen.why) == ("blocked", "the line does not clear wall at (2, 2)")

@@ -61,11 +61,11 @@ def test_the_start_the_stories_and_the_snapshots_are_checked_too():
             match.end_turn()
 
     data = recorded(arranged("a..A", rounds=99), idle)
-    hurt = ["A", [9, 1]]  # Health is the tenth component
     start, told, snapshot = records(data), records(data), records(data)
-    start[0]["state"] += hurt
     told[5][3][1] = []
-    snapshot[129][1] += hurt
+    for changes in (start[0]["state"], snapshot[129][1]):
+        changes.insert(len(changes) // 2, "A")
+        changes.append([9, 1])  # Health is the tenth component
     found = [replays.verify(linked(each)) for each in (start, told, snapshot)]
     assert [(each.step, each.changes[0].entity) for each in found] == [
         (0, "A"),
@@ -158,3 +158,8 @@ def test_a_refused_branch_writes_nothing(tmp_path):
     with pytest.raises(d.IllegalOrder):
         replays.branch(volley(), 2, tmp_path / "b.dfr", d.Attack("a", "nobody"))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_refused_branch_blames_the_order_as_it_was_given():
+    with pytest.raises(d.IllegalOrder, match="Order 1 is refused: the side has no such unit"):
+        replays.branch(volley(), 2, BytesIO(), d.GoToGround("nobody"))

@@ -210,3 +210,14 @@ async def test_the_mounted_example(tmp_path):
             await client.get(f"{url}/events", params={"since": view["cursor"], "wait": 20})
         assert (view["active_side"], view["seq"]) == ("red", 1)
         assert (await client.get("/war/openapi.json")).json()["servers"] == [{"url": "/war"}]
+
+
+def test_json_says_where_the_server_listens(tmp_path):
+    line = [sys.executable, "-m", "defilade", "serve", "--port", "0", "--data", tmp_path, "--json"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as server:
+        try:
+            said = json.loads(server.stdout.readline())
+            assert httpx.get(f"{said['url']}/health", trust_env=False, timeout=20).json() == {}
+        finally:
+            server.kill()
+        assert (said["data"], server.stdout.read()) == (str(tmp_path), b"")
