@@ -81,7 +81,8 @@ def _rollout(match: Match, ground: Ground, survey: Survey, plan: Plan) -> float:
     if match.result is None and match.active_side == side:
         _bring_on(match, survey.suspects)
         match.end_turn()
-    worth = turn.worth + sum(map(_DOCTRINE.position, plan.values()))
+    # One rollout is a noisy judge, so the survey's own opinion of the plan counts beside it.
+    worth = turn.worth + sum(map(_DOCTRINE.worth, plan.values()))
     for _ in match.sides:
         if match.result is not None or match.active_side == side:
             break

@@ -42,13 +42,10 @@ class Doctrine(NamedTuple):
     haste: float = 0.5
     tenacity: float = 5.0
 
-    def position(self, post: Post) -> float:
-        """The worth of a post, fighting aside."""
-        return self.tenacity * post.holds - self.haste * post.walk
-
     def worth(self, post: Post) -> float:
-        """The whole worth of a post."""
-        return post.fire - self.caution * post.danger + self.position(post)
+        """The worth of a post."""
+        fight = post.fire - self.caution * post.danger
+        return fight + self.tenacity * post.holds - self.haste * post.walk
 
 
 Plan = dict[str, Post]
