@@ -1,5 +1,6 @@
 """Components, orders and events to and from plain data, house rules included."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from operator import or_
@@ -99,7 +100,9 @@ class Codec:
             OverflowError,
             RecursionError,
         ) as error:
-            raise IllegalOrder("malformed", f"an order is not well formed: {error}") from None
+            place = re.search(r" - at `\$\[(\d+)\][^`]*`$", str(error))
+            reason = f"an order is not well formed: {error}"
+            raise IllegalOrder("malformed", reason, int(place[1]) if place else None) from None
 
     def events(self, plain: Any) -> list[Event]:
         """Events from their plain form."""

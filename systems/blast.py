@@ -50,7 +50,7 @@ def _burst(world: World, blow: Blow) -> Cell:
     sides = truth.sight().sides_watching(cell, MEDIUM) | truth.field.bits[shot.attacker.side]
     world.emit(Burst(by, cell, shot.weapon.blast, blow.damage), sides)
     if "shaped_charge" in shot.weapon.tags:
-        strike(world, shot, jet(truth, shot, cell, scattered), blow.damage)
+        strike(world, shot, jet(truth, shot, cell, scattered, blow.impact.stopped_at), blow.damage)
     else:
         for exposure in exposures(truth, shot, cell, against):
             _catch(world, shot, exposure, blow.damage)

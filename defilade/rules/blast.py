@@ -208,13 +208,22 @@ def blast_loss(rules: Ruleset, weapon: Weapon, exposure: Exposure, damage: int) 
     return loss * rules.fragile_multiplier if "fragile" in victim.terrain.tags else loss
 
 
-def jet(picture: Picture, shot: Shot, burst: Cell, scattered: bool) -> Chain:
-    """What a shaped charge meets: along its line from the burst, to its radius past its mark."""
+def jet(
+    picture: Picture, shot: Shot, burst: Cell, scattered: bool, stopped_at: Cell | None
+) -> Chain:
+    """What a shaped charge meets along its line, from the burst to its radius past what it hit."""
     crossings: list[tuple[Cell, ...]] = [(burst,)]
     origin, mark = shot.attacker.at, burst if scattered else shot.cell
     if origin is not None and not shot.indirect and mark != origin:
         line = picture.line().crossings(origin, mark, shot.weapon.blast)
         crossings = line[line.index((burst,)) :] if (burst,) in line else line
+    if stopped_at is not None:
+        within = picture.board.grid.within
+        crossings = [
+            each
+            for each in crossings
+            if all(within(at, stopped_at, shot.weapon.blast) for at in each)
+        ]
     chain: list[Obstacle | Unit] = []
     for crossing in crossings:
         options = [_in_the_jet(picture, shot, at, burst, mark) for at in crossing]

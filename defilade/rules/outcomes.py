@@ -1,5 +1,6 @@
 """Every way that an attack's dice can fall, and the harm done in each."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
@@ -36,6 +37,13 @@ class Landing(Struct, frozen=True, gc=False):
     ways: int
     chains: list[Chain]
     exposures: list[blast.Exposure]
+
+
+class _Burst(Struct, frozen=True, gc=False):
+    at: Cell
+    against: Obstacle | None
+    scattered: bool
+    stopped_at: Cell | None
 
 
 def victim_of(thing: Unit | Obstacle) -> Victim:
@@ -86,36 +94,30 @@ def landings(picture: Picture, shot: Shot, only: Unit | None = None) -> list[Lan
             Landing(ways * spread, direct_chains(picture, shot, impact), [])
             for ways, impact in impacts(picture, shot)
         ]
-    points: dict[tuple[Cell, Obstacle | None, bool], int] = {}
+    bursts: Counter[_Burst] = Counter()
     for ways, impact in impacts(picture, shot):
-        point = (*blast.burst_point(picture, shot, impact), blast.scatters(impact))
-        points[point] = points.get(point, 0) + ways
+        cell, against = blast.burst_point(picture, shot, impact)
+        bursts[_Burst(cell, against, blast.scatters(impact), impact.stopped_at)] += ways
     found = []
-    for (cell, against, scattered), ways in points.items():
-        if not scattered:
-            found.append(_burst(picture, shot, only, ways * spread, cell, against, False))
+    for burst, ways in bursts.items():
+        if not burst.scattered:
+            found.append(_landing(picture, shot, only, ways * spread, burst))
             continue
         for direction in range(len(picture.board.grid.facings)):
             for cells in range(1, picture.rules.scatter_cells + 1):
-                burst = blast.scatter(picture, cell, direction, cells)
-                found.append(_burst(picture, shot, only, ways, burst, None, True))
+                cell = blast.scatter(picture, burst.at, direction, cells)
+                found.append(_landing(picture, shot, only, ways, _Burst(cell, None, True, None)))
     return found
 
 
-def _burst(
-    picture: Picture,
-    shot: Shot,
-    only: Unit | None,
-    ways: int,
-    cell: Cell,
-    against: Obstacle | None,
-    scattered: bool,
-) -> Landing:
+def _landing(picture: Picture, shot: Shot, only: Unit | None, ways: int, burst: _Burst) -> Landing:
     if "shaped_charge" in shot.weapon.tags:
-        return Landing(ways, [blast.jet(picture, shot, cell, scattered)], [])
+        return Landing(
+            ways, [blast.jet(picture, shot, burst.at, burst.scattered, burst.stopped_at)], []
+        )
     if only is None:
-        return Landing(ways, [], blast.exposures(picture, shot, cell, against))
-    exposure = blast.expose(picture, shot, cell, against, only)
+        return Landing(ways, [], blast.exposures(picture, shot, burst.at, burst.against))
+    exposure = blast.expose(picture, shot, burst.at, burst.against, only)
     return Landing(ways, [], [exposure] if exposure else [])
 
 

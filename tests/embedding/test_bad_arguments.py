@@ -172,3 +172,7 @@ def test_a_refusal_is_foretold_out_of_turn_too(match):
 def test_a_listener_that_cannot_be_called_is_refused_at_once(match):
     with pytest.raises(TypeError):
         match.add_listener(None)
+
+
+def test_a_malformed_order_is_refused_by_its_place(match):
+    assert match.view("red").refusal([d.Face("a", "n"), {"type": "mvoe"}]).index == 1

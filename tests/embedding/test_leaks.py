@@ -293,3 +293,16 @@ def test_no_secret_can_be_reached_from_a_view():
         assert secrets(root) == []
     assert secrets(view.imagine()) == []
     assert not any(isinstance(each, d.World | d.Match) for each in reachable_from(view))
+
+
+def test_a_d10_rolled_only_for_an_unseen_body_is_not_shown():
+    # From its rise the shooter sees over the screen to A, but not B, who stands close behind it.
+    ground = {"heights": "2000000000", "legend": {"x": "screen"}}
+    ground["terrain"] = {"screen": {"passable": False, "blocks_sight": True, "height": 3}}
+    one, other = arranged("a..xB....A", **ground), arranged("a..x.....A", **ground)
+    assert [enemy.id for enemy in one.view("red").enemies] == ["A"]
+    for match in (one, other):
+        match.load_dice(to_hit=20, d10=10, limb=1)
+        (attack, *_) = match.act(d.Attack("a", "A"))
+        assert (attack.d10 is not None) == (match is one)
+    assert one.view("red").events() == other.view("red").events()
