@@ -16,7 +16,8 @@ def attacks_in(frame: Frame) -> dict[int, list[Any]]:
         if isinstance(event, e.Attacked):
             effects[place], attacks[event.unit] = [], place
     attacks.pop(None, None)  # a blow from nobody seen could be any unseen attacker's
-    harmed: dict[Any, dict[int | None, None]] = {}  # the attacks that hurt each unit and cell
+    harmed: dict[Any, dict[int | None, None]] = {}  # the attacks that damaged each cell
+    fatal: dict[str | None, int | None] = {}  # the attack that took each unit's last hit point
     latest: int | None = None
     for event in frame.events:
         owners: list[int | None] = []
@@ -29,12 +30,14 @@ def attacks_in(frame: Frame) -> dict[int, list[Any]]:
             latest, owners = None, list(harmed.get(event.at, ()))
         elif isinstance(event, e.TerrainDamaged | e.Blinded):
             owners = [latest]
-        elif isinstance(event, e.Killed | e.TerrainDestroyed):
-            owners = list(harmed.get(event.unit if isinstance(event, e.Killed) else event.at, ()))
+        elif isinstance(event, e.Killed):
+            owners = [fatal.get(event.unit)]
+        elif isinstance(event, e.TerrainDestroyed):
+            owners = list(harmed.get(event.at, ()))
         if isinstance(event, e.TerrainDamaged):
             harmed.setdefault(event.at, {})[latest] = None
-        elif isinstance(event, e.Wounded) and event.damage:
-            harmed.setdefault(event.unit, {})[latest] = None
+        elif isinstance(event, e.Wounded) and not event.hp:
+            fatal.setdefault(event.unit, latest)
         for owner in owners:
             if owner is not None:
                 effects[owner].append(event)

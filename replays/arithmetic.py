@@ -72,7 +72,7 @@ def _caught(it: e.Caught, burst: int | None) -> str:
     return f"{'the blast' if burst is None else burst}{taken} = {it.damage} reaches {it.unit}"
 
 
-def effect_rows(attack: e.Attacked, effects: Sequence[Any]) -> Iterator[Row]:
+def effect_rows(attack: e.Attacked, effects: Sequence[Any], weapon: Weapon | None) -> Iterator[Row]:
     """What the damage met, and what it did."""
     for each in effects:
         match each:
@@ -82,6 +82,9 @@ def effect_rows(attack: e.Attacked, effects: Sequence[Any]) -> Iterator[Row]:
                 yield "cover", _struck(each)
             case e.Scattered():
                 yield "scatter", f"{narrate(each)}, in direction {each.direction}"
+            case e.Burst() if weapon and "shaped_charge" in weapon.tags:
+                burst = f"a shaped charge of {each.damage} damage bursts at {cell(each.at)}"
+                yield "blast", f"{burst}, and strikes only what is on its line"
             case e.Burst():
                 yield "blast", narrate(each)
             case e.Caught():

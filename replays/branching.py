@@ -1,13 +1,15 @@
 """What if: going back to a step, and playing on otherwise."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from defilade.bots import Bot, play
 from defilade.components.orders import Order
-from defilade.match import Match
+from defilade.match import Match, View
 from defilade.match.rulebook import rulebook
 from defilade.replays.errors import ReplayError
+from defilade.replays.frames import Frame
 from defilade.replays.recorder import record_after
 from defilade.replays.replay import Replay
 from defilade.replays.sink import Target
@@ -41,9 +43,36 @@ def _try_out(trial: Match, merged: list[Order], given: list[Order]) -> None:
             raise
         order = merged[refusal.index]
         if order in given:
-            raise IllegalOrder(refusal.code, refusal.reason, given.index(order)) from None
+            reason = f"{refusal.reason} (this step is in {trial.active_side}'s turn)"
+            raise IllegalOrder(refusal.code, reason, given.index(order)) from None
         reason = f"the recorded order of {order.unit} no longer fits, as {refusal.reason}"
         raise IllegalOrder(refusal.code, reason) from None
+
+
+def _still_legal(view: View, orders: list[Order]) -> list[Order]:
+    if view.refusal(orders) is None:
+        return orders
+    kept: list[Order] = []
+    for order in orders:
+        if view.refusal([*kept, order]) is None:
+            kept.append(order)
+    return kept
+
+
+def _finish_turn(match: Match, replay: Replay, frame: Frame) -> None:
+    """Go on with a step's turn as it was recorded, less whatever is now refused."""
+    first = frame.number + (frame.kind == "orders")
+    for later in map(replay.step, range(first, len(replay) + 1)):
+        turn = match.active_side, match.round
+        if match.result or not turn == (later.side, later.round) == (frame.side, frame.round):
+            return
+        if later.kind == "orders":
+            match.act(_still_legal(match.view(later.side), later.orders))
+        elif later.kind == "end_turn":
+            match.end_turn()
+        else:
+            with suppress(IllegalOrder):
+                match.referee(later.orders)
 
 
 def branch(
@@ -56,8 +85,9 @@ def branch(
 ) -> Match:
     """Play a step again with other orders, let `bots` finish, and save it all. Gives the match.
 
-    An order replaces the recorded one that spends the same part of that unit's turn. The step's
-    other orders stay, unless `keep` is false. The seed is the same, and so is each unit's luck.
+    An order replaces the recorded one that spends the same part of that unit's turn. Unless `keep`
+    is false, the step's other orders stay, and the bots take over only after the recorded rest of
+    that turn. The seed is the same, and so is each unit's luck.
     IllegalOrder is raised before anything is written.
     """
     if replay.side is not None:
@@ -73,5 +103,7 @@ def branch(
     with record_after(replay, frame.number - 1, target) as recorder:
         recorder.match.act(merged)
         if bots is not None:
+            if keep:
+                _finish_turn(recorder.match, replay, frame)
             play(recorder.match, bots)
     return recorder.match

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from defilade.match import to_plain
 from defilade.replays.baseline import put
-from defilade.replays.differences import Difference, between_states, describe_all
+from defilade.replays.differences import Difference, between_events, between_states, describe_all
 from defilade.replays.replay import Replay
 from defilade.scenarios.scenario import Scenario
 
@@ -63,7 +63,8 @@ def _parting(a: Replay, b: Replay, notes: dict[str, str]) -> tuple[int | None, l
         for what in ("orders", "events"):
             first, second = (getattr(frame, what) for frame in frames)
             if what not in notes and first != second:
-                notes[what] = f"the {what} first differ at step {number}"
+                found = describe_all(between_events(None, f"@{what}", first, second), "a", "b")
+                notes[what] = "\n  ".join([f"the {what} first differ at step {number}", *found])
         for frame, state in zip(frames, (in_a, in_b), strict=True):
             for change in frame.changes:
                 put(state, change.entity, change.component, change.new)

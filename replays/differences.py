@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from defilade.ecs.codec import State
 from defilade.match import to_plain
@@ -19,7 +20,8 @@ class Difference(Struct, frozen=True):
     """One value that two runs disagree on, and the `system` that wrote it, where that is known.
 
     With no `field`, `a` and `b` are whole components, and None is one that is absent. When it is
-    an event that differs, `entity` is "@events" or "@told:SIDE", and `component` is its type.
+    an event that differs, `entity` is "@events" or "@told:SIDE", and `component` is its type,
+    and `unit` the one that it tells of.
     """
 
     system: str | None
@@ -28,10 +30,12 @@ class Difference(Struct, frozen=True):
     field: str | None
     a: Any
     b: Any
+    unit: str | None = None
 
     def describe(self, a: str, b: str) -> str:
         """A line for people, given what to call the two runs."""
         place = f"{self.entity} {self.component}" + f".{self.field}" * (self.field is not None)
+        place += f" of {self.unit}" * (self.unit is not None)
         first, second = (json.dumps(to_plain(v), ensure_ascii=False) for v in (self.a, self.b))
         return f"{self.system}: " * bool(self.system) + f"{place}: {a} {first}, {b} {second}"
 
@@ -69,15 +73,17 @@ def between_states(a: State, b: State, frames: Sequence[Frame] = ()) -> list[Dif
 def between_events(
     system: str | None, entity: str, a: Sequence[Any], b: Sequence[Any]
 ) -> list[Difference]:
-    """The differences in the first event that two lists disagree on."""
+    """The differences in the first event, or order, that two lists disagree on."""
     for first, second in zip_longest(to_plain(a), to_plain(b)) if a != b else ():
         if first != second:
-            name = (first or second)["type"]
-            if first and second and second["type"] == name:
-                names = {**first, **second}
-                first, second = ({key: it.get(key) for key in names} for it in (first, second))
-                return list(_fields(system, entity, name, first, second))
-            return [Difference(system, entity, name, None, first, second)]
+            lead = first or second
+            name, unit = lead["type"], lead.get("unit", lead.get("by"))
+            if not (first and second and second["type"] == name):
+                return [Difference(system, entity, name, None, first, second)]
+            names = {**first, **second}
+            first, second = ({key: it.get(key) for key in names} for it in (first, second))
+            found = _fields(system, entity, name, first, second)
+            return [replace(each, unit=unit if type(unit) is str else None) for each in found]
     return []
 
 

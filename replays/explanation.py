@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from defilade.components.events import Attacked, Plunged
+from defilade.components.events import Attacked, Plunged, Wounded
 from defilade.components.orders import Attack, Charge, Plunge
 from defilade.ecs.codec import State
 from defilade.match import Match, to_plain
@@ -108,6 +108,16 @@ def _setting(it: Explanation, now: Match, unit: Unit) -> Iterator[arithmetic.Row
             yield "sight", sightlines.describe_watchers(unit.side, target.id, it.watchers)
 
 
+def _caveats(it: Explanation, need: int, frame: Frame, now: Match) -> Iterator[str]:
+    """Why the odds may not seem to fit what happened."""
+    if it.attack.need not in (None, need):
+        yield f"they need {need}: the side lacked a fact, or the rules have changed since"
+    target = next((each for each in now.units if each.id == it.attack.target), None)
+    wounds = (each for each in frame.events if isinstance(each, Wounded) and each.damage)
+    if target and any(each.unit == target.id and each.by != it.unit for each in wounds):
+        yield f"a kill is reckoned from the {target.hp} hp that {target.id} had before the volley"
+
+
 def _rows(it: Explanation, frame: Frame, before: Match, now: Match) -> Iterator[arithmetic.Row]:
     attack, weapon = it.attack, None
     unit = next((each for each in now.units if each.id == attack.unit), None)
@@ -117,13 +127,13 @@ def _rows(it: Explanation, frame: Frame, before: Match, now: Match) -> Iterator[
         it.odds = _odds(frame, before, now, unit)
     if it.odds is not None:
         label, text = arithmetic.odds_row(it.odds)
-        other = f" (the side reckoned on needing {it.odds['need']})"
-        yield label, text + other * (attack.need not in (None, it.odds["need"]))
+        yield label, text
+        yield from ((label, caveat) for caveat in _caveats(it, it.odds["need"], frame, now))
     else:
         yield "odds", "not known: the target, or the order, was unseen"
     yield from (("plunge", narrate(each)) for each in it.effects if isinstance(each, Plunged))
     yield from arithmetic.roll_rows(attack, it.effects, weapon)
-    yield from arithmetic.effect_rows(attack, it.effects)
+    yield from arithmetic.effect_rows(attack, it.effects, weapon)
 
 
 def explain_step(frame: Frame, before: Match, unit: str | None = None) -> list[Explanation]:

@@ -58,7 +58,9 @@ class Verdict(Struct, frozen=True):
             "diverged": f"diverged at step {self.step} of {self.steps}",
         }
         changes = describe_all(self.changes, "recorded", "now")
-        return [summary[self.status], *self.notes, *changes]
+        attackers = [it.unit for it in self.changes if it.component == "attacked" and it.unit]
+        hint = [f"see `explain --step {self.step} --unit {unit}`" for unit in attackers[:1]]
+        return [summary[self.status], *self.notes, *changes, *hint]
 
     def to_dict(self) -> dict[str, Any]:
         """The verdict as JSON-ready data."""

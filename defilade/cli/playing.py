@@ -1,66 +1,28 @@
 """The `play` command."""
 
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from defilade import bots
-from defilade.bots.faults import raised
 from defilade.cli.common import ExtensionOption, JsonOption, extensions_from, say, say_json
 from defilade.cli.drawing import draw_match
+from defilade.cli.seating import BotOption, running_bots, seated, seats
 from defilade.components import events
 from defilade.ecs.step import Step
 from defilade.match import Match
 from defilade.scenarios import load_scenario
 
-DEFAULT_BOT = "greedy"
 # These are in the replay and its log, but would bury the fight.
 _DETAIL = (events.CoverRolled, events.HideRolled, events.Caught, events.TerrainDamaged)
-
-BotOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--bot",
-        metavar="BOT",
-        help="A built-in name, module:Class or cmd:COMMAND LINE. Give it once for each side, in "
-        f"the scenario's order; the sides left over get {DEFAULT_BOT}.",
-    ),
-]
-
-
-def seats(sides: Sequence[str], specs: Sequence[str] | None) -> dict[str, str]:
-    """Each side's bot, by name."""
-    specs = specs or []
-    if len(specs) > len(sides):
-        raise ValueError(f"--bot is given {len(specs)} times, but the sides are {', '.join(sides)}")
-    return dict.fromkeys(sides, DEFAULT_BOT) | dict(zip(sides, specs, strict=False))
-
-
-@contextmanager
-def running_bots(as_json: bool) -> Iterator[None]:
-    """Keep what bots print out of the JSON, and report their faults as bad input."""
-    try:
-        with redirect_stdout(sys.stderr) if as_json else nullcontext():
-            yield
-    except (ValueError, OSError):
-        raise
-    except Exception as error:
-        raise bots.BotError(f"a bot or a house rule failed: {raised(error)}") from error
 
 
 def keep_source(source: Path, out: Path | None) -> None:
     """Refuse to write over the file that a command reads."""
     if out is not None and out.exists() and source.exists() and out.samefile(source):
         raise ValueError(f"{out} is the file being read: give another file to write")
-
-
-def seated(names: dict[str, str], seed: int) -> dict[str, bots.Bot]:
-    """A new bot for each side."""
-    return {side: bots.load_bot(name)(bots.bot_seed(seed, side)) for side, name in names.items()}
 
 
 def summary(match: Match) -> dict[str, Any]:

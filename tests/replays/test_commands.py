@@ -1,6 +1,7 @@
 """`play`, and the commands that take a replay."""
 
 import json
+import shlex
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,11 @@ class Chatty:
 class Broken(Chatty):
     def act(self, view):
         return {}["plan"]
+
+
+class Lost(Chatty):
+    def act(self, view):
+        return [d.Move(view.units[0].id, (999, 0))]
 
 
 def run(line, *more, status=0):
@@ -79,8 +85,21 @@ def test_a_bot_may_print_but_not_into_the_json(monkeypatch):
     monkeypatch.setitem(d.bots.BUILTIN, "chatty", Chatty)
     monkeypatch.setitem(d.bots.BUILTIN, "broken", Broken)
     assert data("play --bot chatty --bot chatty")["orders"] == 0
-    assert "KeyError: 'plan'" in run("play --bot broken -o b.dfr", status=2).stderr
+    said = run("play --bot broken -o b.dfr", status=2).stderr
+    assert f"red (broken) failed: KeyError: 'plan' ({__file__}, line " in said
     assert not replays.load("b.dfr").complete
+
+
+def test_an_illegal_order_is_shown_with_its_bot(monkeypatch):
+    monkeypatch.setitem(d.bots.BUILTIN, "lost", Lost)
+    said = run("play --bot random --bot lost", status=2).stderr
+    assert "blue (lost), round 1: Order 1 is refused" in said and '"to": [999, 0]' in said
+
+
+def test_the_example_of_a_branch_runs():
+    run("play --bot random --bot random --seed 7 -o a.dfr")
+    line = debugging.branch.__doc__.split("Example: defilade ")[1]
+    run("", *shlex.split(line), "--bot", "random", "--bot", "random")
 
 
 def test_house_rules_go_through_every_command():
@@ -164,7 +183,7 @@ def test_a_branch_parts_from_its_source_at_its_step():
     run("diff a.dfr a.dfr")
     found = data("diff a.dfr b.dfr", status=1)
     moved = {"entity": "a", "component": "Position", "field": "at", "a": [0, 0], "b": [1, 0]}
-    assert found["step"] == 2 and moved | {"system": "movement"} in found["changes"]
+    assert found["step"] == 2 and moved | {"system": "movement", "unit": None} in found["changes"]
 
 
 def test_a_fogged_replay_is_shown_logged_and_viewed():

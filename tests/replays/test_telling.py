@@ -167,3 +167,18 @@ def test_a_grazed_wall_is_not_blamed_for_a_blocked_line():
     match = arranged("a#.. .... ..#. ...A")
     seen = look(match, match.unit("a"), match.unit("A"))
     assert (seen.sight, seen.why) == ("blocked", "the line does not clear wall at (2, 2)")
+
+
+def test_a_kill_goes_to_the_attack_that_took_the_last_hit_point():
+    match = arranged("a.A b.. c.B", units={"A": {"hp": 8}})
+    replay = step(match, [d.Attack(unit, "A") for unit in "abc"], to_hit=[20, 20, 20])
+    assert [row["kills"] for row in replays.attack_rows(replay)] == [0, 1, 0]
+    caveat = "odds a kill is reckoned from the 8 hp that A had before the volley"
+    assert caveat in text(replays.explain(replay, 1, "b"))
+
+
+def test_a_shaped_charge_is_not_told_as_a_sphere():
+    weapons = {"gun": {"damage": 20, "range": 30, "blast": 1, "tags": ["shaped_charge"]}}
+    replay = step(arranged("a...A", weapons=weapons), d.Attack("a", "A"), to_hit=20)
+    (line,) = (it for it in text(replays.explain(replay, 1, "a")) if "bursts" in it)
+    assert line.startswith("blast a shaped charge of 20 damage bursts at (4, 0)")

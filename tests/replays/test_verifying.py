@@ -163,3 +163,37 @@ def test_a_refused_branch_writes_nothing(tmp_path):
 def test_a_refused_branch_blames_the_order_as_it_was_given():
     with pytest.raises(d.IllegalOrder, match="Order 1 is refused: the side has no such unit"):
         replays.branch(volley(), 2, BytesIO(), d.GoToGround("nobody"))
+
+
+def test_a_branch_keeps_what_it_can_of_the_rest_of_the_turn():
+    def turn(match):
+        match.act(d.Move("a", (1, 0)))
+        match.act([d.Attack("a", "A"), d.Attack("b", "B")])
+        match.end_turn()
+
+    replay = replays.load(recorded(arranged("a..A b..B c...", rounds=1), turn))
+
+    def red_steps(*orders):
+        replays.branch(replay, 1, file := BytesIO(), orders, whims(replay.seek(0)))
+        return [frame.orders for frame in replays.load(file) if frame.side == "red"]
+
+    assert red_steps() == [frame.orders for frame in replay]
+    assert red_steps(d.Attack("a", "B"))[1:] == [[d.Attack("b", "B")], []]
+
+
+def test_an_event_that_diverges_names_its_unit():
+    orders = [d.Attack("a", "A"), d.Attack("b", "A")]
+    items = records(recorded(arranged("a..A b..."), lambda match: match.act(orders)))
+    items[1][2][2][1][7] = 3  # the first stage's second event: `need` is its seventh field
+    assert replays.verify(linked(items)).lines[1:] == [
+        "targeting: @events attacked.need of b: recorded 3, now 10",
+        "see `explain --step 1 --unit b`",
+    ]
+
+
+def test_diff_shows_the_first_order_that_differs():
+    shots = [
+        recorded(arranged("a.A ..B"), lambda it, at=at: it.act(d.Attack("a", at))) for at in "AB"
+    ]
+    note = replays.diff(*map(replays.load, shots)).notes[0]
+    assert note.splitlines()[1] == '  @orders attack.target of a: a "A", b "B"'

@@ -21,7 +21,8 @@ from defilade.cli.debugging.files import (
     opened,
     say_written,
 )
-from defilade.cli.playing import BotOption, running_bots, seated, seats, summary
+from defilade.cli.playing import summary
+from defilade.cli.seating import BotOption, running_bots, seated, seats
 from defilade.match import to_plain
 
 
@@ -44,14 +45,14 @@ def branch(
     step: StepOption,
     out: ReplayOut,
     order: OrderOption = None,
-    drop: Annotated[bool, typer.Option("--drop", help="Drop the step's other orders.")] = False,
+    drop: Annotated[bool, typer.Option("--drop", help="Drop the turn's other orders.")] = False,
     bot: BotOption = None,
     extension: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play a step again with an order changed, let bots finish, and save the result.
 
-    Example: defilade branch a.dfr --step 3 --order '{"type":"go_to_ground","unit":"r1"}' -o b.dfr
+    Example: defilade branch a.dfr --step 1 --order '{"type":"go_to_ground","unit":"r1"}' -o b.dfr
     """
     from defilade import replays
 
