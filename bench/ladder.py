@@ -75,7 +75,7 @@ def mirror(pool: Executor, name: str, bot: str, games: int) -> bool:
     draws, best = draw_share(results), max(seats)
     missed = wilson(best, games)[0] > 0.6 or (bot in UPPER and draws >= 0.2)
     shown = "  ".join(f"{s} {interval(x, games)}" for s, x in zip(sides, seats, strict=True))
-    word = "unclear" if best > 0.6 and not missed else verdict(not missed)
+    word = "unclear" if (best > 0.6 or games < 100) and not missed else verdict(not missed)
     print(f"{name:11}{bot:10}{games:4} games  {shown}  draws {draws:3.0%}  {word}")
     return not missed
 
