@@ -103,6 +103,9 @@ def odds(
     loaded = load_scenario(scenario)
     if start is not None:
         loaded = _moved(loaded, attacker, _cell(loaded, start))
+    carried = [each.name for each in _unit(loaded, attacker).weapons]
+    if weapon not in (None, *carried):
+        raise ValueError(f"there is no such weapon: {attacker} has {', '.join(carried) or 'none'}")
     order = _ORDERS[manner](attacker, _target(loaded, target, manner), weapon, limb and str(limb))
     if spotter and _unit(loaded, spotter).side != _unit(loaded, attacker).side:
         raise ValueError(f"the spotter {spotter!r} is not on the attacker's side")

@@ -191,10 +191,18 @@ class Entry(dict[str, Any]):
 
 
 class Table:
-    """A table with known keys. JSON's null is the same as leaving a key out."""
+    """A table with known keys. JSON's null is the same as leaving a key out.
 
-    def __init__(self, fields: Mapping[str, Form], required: tuple[str, ...] = ()) -> None:
-        self.fields, self.required = fields, required
+    `advice` is what to say of some likely mistakes among the unknown keys.
+    """
+
+    def __init__(
+        self,
+        fields: Mapping[str, Form],
+        required: tuple[str, ...] = (),
+        advice: Mapping[str, str] | None = None,
+    ) -> None:
+        self.fields, self.required, self.advice = fields, required, advice or {}
         self.schema: Schema = {
             "type": "object",
             "properties": {key: form.schema for key, form in fields.items()},
@@ -208,7 +216,9 @@ class Table:
             raise Misfit(f"expected a table, not {shown(value)}")
         entry = Entry(place)
         for key, item in value.items():
-            if key not in self.fields:
+            if key not in self.fields and key in self.advice:
+                problems.add(within(place, key), f"unknown key; {self.advice[key]}")
+            elif key not in self.fields:
                 meant = closest(key, self.fields)
                 problems.add(within(place, key), "unknown key", meant)
                 entry.failed.update([meant] if meant else [])

@@ -39,7 +39,8 @@ def load_scenario(source: str | os.PathLike[str] | Mapping[str, Any] | Scenario)
     if isinstance(source, str) and source.isidentifier() and not os.path.isfile(source):
         names = builtin_scenarios()
         cause = f"{shown(source)} is neither a file nor a built-in scenario ({', '.join(names)})"
-        refuse("", cause, closest(source, names))
+        files = [name for end in ("toml", "json") if os.path.isfile(name := f"{source}.{end}")]
+        refuse("", cause, files[0] if files else closest(source, names))
     return _from_file(Path(source))
 
 

@@ -22,6 +22,14 @@ _COMPASS = {
     "west": "w",
     "north_west": "nw",
 }
+# In TOML a key belongs to the table above it, however many blank lines lie between.
+_ADVICE = dict.fromkeys(
+    ("ruleset", "rounds", "darkness", "sides", "objectives", "catalogue"),
+    "it is one of the scenario's own, so move it above the first [table]",
+)
+_UNIT_ADVICE = _ADVICE | dict.fromkeys(
+    ("position", "pos", "location", "cell", "x", "y"), "a unit's cell is written at = [x, y]"
+)
 
 
 def _plain_fields(struct: type[Struct]) -> dict[str, Form]:
@@ -84,9 +92,9 @@ _TEMPLATE: dict[str, Form] = _plain_fields(Recruit) | {
     "blindness": _BLINDING,
 }
 _DEFINITIONS: dict[str, Form] = {
-    "terrain": _definitions(Table(_TERRAIN)),
-    "weapons": _definitions(Table(_WEAPON)),
-    "templates": _definitions(Table(_TEMPLATE)),
+    "terrain": _definitions(Table(_TERRAIN, advice=_ADVICE)),
+    "weapons": _definitions(Table(_WEAPON, advice=_ADVICE)),
+    "templates": _definitions(Table(_TEMPLATE, advice=_ADVICE)),
 }
 _MAP: dict[str, Form] = {
     "grid": Choice(("square", "hex"), {"squares": "square", "hexes": "hex", "hexagonal": "hex"}),
@@ -97,7 +105,7 @@ _MAP: dict[str, Form] = {
     "default": NAME,
 }
 
-UNIT = Table({"id": NAME, "template": NAME, "at": Spot(), **_TEMPLATE}, ("id",))
+UNIT = Table({"id": NAME, "template": NAME, "at": Spot(), **_TEMPLATE}, ("id",), _UNIT_ADVICE)
 CATALOGUE = Table({"legend": _LEGEND, **_DEFINITIONS})
 SCENARIO = Table(
     {
@@ -106,13 +114,13 @@ SCENARIO = Table(
         "name": Text(200, empty=True),
         "description": Text(limits.MAX_DESCRIPTION, empty=True, prose=True),
         "ruleset": Choice(PRESETS),
-        "rules": Table(_plain_fields(Ruleset) | {"flanking": _FLANKING}),
+        "rules": Table(_plain_fields(Ruleset) | {"flanking": _FLANKING}, advice=_ADVICE),
         "rounds": _FIELD["rounds"],
         "darkness": _FIELD["darkness"],
         "sides": Listing(NAME, MAX_SIDES),
         "objectives": Listing(Spot(), limits.MAX_OBJECTIVES),
         "catalogue": _some(_PATH),
-        "map": Table(_MAP),
+        "map": Table(_MAP, advice=_ADVICE),
         **_DEFINITIONS,
         "units": Listing(UNIT, limits.MAX_UNITS, label="id"),
     },

@@ -1,6 +1,6 @@
 """A replay as the page plays it: for each point of view, what every step changed and reported."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -25,7 +25,7 @@ _ENDS = ("unit", "target", "at", "body")
 _DRAWN = {
     "moved": ("unit", "origin", "path"),
     "attacked": (*_ENDS, "outcome", "d20", "need", "modifiers", "d10", "damage"),
-    "burst": ("at", "radius"),
+    "burst": ("at", "radius", "by"),
     "wounded": ("unit", "damage"),
     "killed": ("unit", "at"),
     "lost_sight": ("unit", "at"),
@@ -54,7 +54,7 @@ class Track:
     def add(
         self,
         writes: Iterable[Write],
-        events: Iterable[Any] = (),
+        events: Sequence[Any] = (),
         explained: Mapping[int, list[str]] | None = None,
     ) -> None:
         """Add a step. `explained` has the lines that explain events, by their place."""
@@ -69,7 +69,16 @@ class Track:
                 changes.append((entity, name, fresh))
         why = explained or {}
         told = [_reported(event, why.get(place)) for place, event in enumerate(events)]
+        for burst in told:
+            if burst["type"] == "burst" and self._is_shaped(burst.pop("by"), events):
+                burst["radius"] = 0  # it strikes along its line of fire, which is drawn already
         self.frames.append({"changes": changes, "events": told})
+
+    def _is_shaped(self, unit: str | None, events: Sequence[Any]) -> bool:
+        """Whether a unit is known to have fired a shaped charge."""
+        fired = [it.weapon for it in events if isinstance(it, Attacked) and it.unit == unit]
+        carried = self._shown.get(unit or "", {}).get("Weapons", {}).get("carried", ())
+        return any(it["name"] in fired and "shaped_charge" in it["tags"] for it in carried)
 
     def _fit_to_show(self, writes: Iterable[Write]) -> Iterable[Write]:
         for entity, name, fields in writes:

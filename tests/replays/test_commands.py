@@ -154,7 +154,9 @@ def test_log_and_explain():
     ]
     assert data("log a.dfr --type attacked")["events"][0]["event"]["d20"] == 15
     assert json.loads(run("log a.dfr --format jsonl").stdout)["wounds"] == 5
-    run("log a.dfr -o a.CSV")
+    assert {it["step"] for it in data("log a.dfr --step 2 --step -1")["events"]} == {2, 3}
+    assert run("log a.dfr --step 3 --format jsonl").stdout == ""
+    assert run("log a.dfr -o a.CSV").stdout == "wrote a.CSV\n"
     assert Path("a.CSV").read_text().splitlines()[1].startswith("2,1,red,a,A,3,0,gun,hit,15,10")
     assert "rolled 15, needs 10" in run("explain a.dfr --step 2").stdout
     assert data("explain a.dfr --step 2 --unit a")["attacks"][0]["odds"]["hit"] == "11/20"

@@ -106,6 +106,15 @@ def test_a_lone_force_is_a_warning_and_not_an_error(run, side, other):
     assert [each["place"] for each in checked["warnings"]] == [f"side '{other}'"]
 
 
+def test_a_name_without_its_ending_is_pointed_to_the_file(run):
+    run("new ford.toml")
+    assert "did you mean 'ford.toml'?" in run("check ford", 2).stderr
+
+
+def test_odds_with_an_unknown_weapon_list_the_known_ones(run):
+    assert "r1 has rifle, bayonet" in run("odds crossroads r1 b1 --weapon gun", 2).stderr
+
+
 def test_export_refuses_other_formats_and_lost_folders(run):
     assert "must end in .tmx" in run("export barrage -o a.png", 2).stderr
     assert "lost" in run("export barrage -o lost/a.tmx", 2).stderr

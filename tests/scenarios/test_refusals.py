@@ -45,6 +45,8 @@ from defilade.scenarios import (
         ("[4, 1]", "[-1, 1]", "[-1, 1] is off the map"),
         ("[4, 1]", "[4, 0]", "[4, 0] is 'wall', which is impassable"),
         ("[4, 1]", "[0, 1]", "[0, 1] is already occupied by 'Zoë'"),
+        ("[map]", "[map]\nrounds = 5", "map.rounds: unknown key; it is one of the scenario's own"),
+        ("at = [4, 1]", "position = [4, 1]", "a unit's cell is written at = [x, y]"),
         ("[4, 1]", "[4]", "expected a cell as [x, y]"),
         ("[[2, 1]]", "[[2, 3]]", "objectives: [2, 3] is off the map"),
         ('"rubble"', '"sandbags"', "becomes: goes round a loop: sandbags -> sandbags"),

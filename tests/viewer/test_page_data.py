@@ -7,7 +7,7 @@ from importlib.resources import files
 import pytest
 from arrange import arranged
 
-from defilade import Match, Move, build_scenario
+from defilade import Attack, Match, Move, build_scenario
 from defilade.replays.viewer import page
 from defilade.replays.viewer.assembly import SCRIPTS
 
@@ -106,3 +106,11 @@ def test_a_step_costs_its_changes_and_not_a_copy_of_the_map(recorded):
 def test_every_script_is_in_the_page():
     names = [each.name for each in files("defilade.replays.viewer").iterdir()]
     assert {f"{name}.js" for name in SCRIPTS} == {name for name in names if name.endswith(".js")}
+
+
+@pytest.mark.parametrize(("tags", "radius"), [([], 2), (["shaped_charge"], 0)])
+def test_a_shaped_charge_is_drawn_without_an_area(recorded, tags, radius):
+    match = arranged("a....A", weapons={"gun": {"damage": 9, "range": 9, "blast": 2, "tags": tags}})
+    replay = recorded(match, lambda match: match.act(Attack("a", "A")))
+    events = tracks_in(replay)[None][1]["events"]
+    assert [each["radius"] for each in events if each["type"] == "burst"] == [radius]

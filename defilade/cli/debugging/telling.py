@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from io import StringIO
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,6 +18,9 @@ from defilade.cli.common import (
 from defilade.cli.debugging.files import FileArgument, Names, leave, opened
 from defilade.match import to_plain
 
+if TYPE_CHECKING:
+    from defilade.replays import Entry
+
 
 class Format(StrEnum):
     """What `log` can write."""
@@ -27,9 +30,22 @@ class Format(StrEnum):
     JSONL = "jsonl"
 
 
+def _format_of(out: Path | None) -> Format:
+    suffix = out.suffix.lower() if out else ""
+    return next((each for each in Format if suffix == f".{each}"), Format.TEXT)
+
+
+def _as_data(entries: Iterator["Entry"]) -> Any:
+    from defilade.replays import narrate
+
+    told = [{"step": it.step, "text": narrate(it.event), "event": it.event} for it in entries]
+    return to_plain(told)
+
+
 def _deliver(text: str, out: Path | None) -> None:
     if out is not None:
         out.write_text(text, "utf-8")
+        say(f"wrote {out}")
     elif text:
         say(text.removesuffix("\n"))
 
@@ -46,6 +62,7 @@ def _exported(rows: Iterator[dict[str, Any]], form: Format) -> str:
 UnitFilter = Annotated[Names, typer.Option("--unit", help="Only events that name this unit.")]
 SideFilter = Annotated[Names, typer.Option("--side", help="Only events of this side or its units.")]
 TypeFilter = Annotated[Names, typer.Option("--type", help="Only events of this type.")]
+StepFilter = Annotated[list[int] | None, typer.Option("--step", help="Only this step.")]
 FormatOption = Annotated[
     Format | None,
     typer.Option("--format", help="csv and jsonl have a row for each attack. Default: by --out."),
@@ -57,6 +74,7 @@ def log(
     unit: UnitFilter = None,
     side: SideFilter = None,
     kind: TypeFilter = None,
+    step: StepFilter = None,
     told_to: Annotated[str | None, typer.Option(help="Only what this side was told.")] = None,
     form: FormatOption = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="The file to write.")] = None,
@@ -70,21 +88,19 @@ def log(
     from defilade import replays
 
     replay = opened(file, extension, out)
-    suffix = out.suffix.lower() if out else ""
-    form = form or {f".{each}": each for each in Format}.get(suffix, Format.TEXT)
-    entries = replays.log(replay, unit or (), side or (), kind or (), told_to)
+    form = form or _format_of(out)
+    steps = {replay.number(each) for each in step} if step else range(len(replay) + 1)
+    filters = unit or (), side or ()
+    entries = (it for it in replays.log(replay, *filters, kind or (), told_to) if it.step in steps)
     if as_json and (out or form is not Format.TEXT):
         raise ValueError("--json prints the events, so it cannot go with --format or --out")
     if as_json:
-        told = [
-            {"step": it.step, "text": replays.narrate(it.event), "event": it.event}
-            for it in entries
-        ]
-        say_json({"notes": replay.notes, "events": to_plain(told)})
+        say_json({"notes": replay.notes, "events": _as_data(entries)})
     elif form is Format.TEXT:
         _deliver("".join(f"{line}\n" for line in replays.transcript(entries)), out)
     elif told_to or set(kind or ()) - {"attacked"}:
         raise ValueError(f"{form} lists whole attacks: for one side's, run `defilade fog` first")
     else:
-        _deliver(_exported(replays.attack_rows(replay, unit or (), side or ()), form), out)
+        rows = (row for row in replays.attack_rows(replay, *filters) if row["step"] in steps)
+        _deliver(_exported(rows, form), out)
     leave(replay)

@@ -15,7 +15,7 @@ from defilade.scenarios.errors import ScenarioError, refuse
 from defilade.scenarios.limits import MAX_FILE_BYTES, MAX_LINKED_FILES
 from defilade.scenarios.text import decode, parse_data, read_bytes
 
-INSTALL = 'reading this Tiled map needs the maps extra: pip install ".[maps]"'
+INSTALL = 'this map needs the `maps` extra. In a checkout of Defilade, run: pip install ".[maps]"'
 
 try:
     from pytiled_parser.parsers.json import properties as json_properties
