@@ -5,7 +5,7 @@ from defilade.rules.picture cimport Picture
 cdef class Store:
     cdef public Index index
     cdef public Picture truth
-    cdef object _schedule, _codec, _esper, _find, _add, _sum, _lock, __weakref__
+    cdef object _schedule, _codec, _esper, _find, _add, _sum, _lock, _exiting, __weakref__
     cdef dict _keys, _unsummed
     cdef list _names, _journal, _rows
     cdef bint _running, _checking

@@ -1,6 +1,7 @@
 # cython: annotation_typing=False
 """Components in a private esper world, with a journal of every write."""
 
+import sys
 from collections import deque
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
@@ -41,7 +42,7 @@ class Store:
 
     def __init__(self, schedule: Schedule, codec: Codec, index: Index) -> None:
         self._schedule, self._codec = schedule, codec
-        self._lock = RLock()
+        self._lock, self._exiting = RLock(), sys.is_finalizing
         self._rows: Rows = []
         self._esper: Any = None
         self._find: Any = None
@@ -56,6 +57,8 @@ class Store:
         self.truth = index.truth
 
     def __del__(self) -> None:
+        if self._exiting():  # esper's globals, and ours, may be gone already
+            return
         with self._lock:  # weak references still work here, so another thread may be in `doze`
             self._release()
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from defilade.components import Facing, Position, Rolls, Script
+from defilade.components import Facing, Health, Position, Rolls, Script
 from defilade.components.base import MATCH
 from defilade.components.events import Event
 from defilade.ecs.codec import Codec
@@ -71,17 +71,19 @@ class World(Store):
     def begin(self, system: System) -> None:
         """Note which system runs now. What a house rule's system writes is checked."""
         if self._checking:
-            self._check_places()
+            self._check_units()
         self._checking = system.after is not system.before
         if self.recording:
             self._credit(system.name)
 
-    def _check_places(self) -> None:
-        """Refuse what a house rule's system has left standing where no unit can."""
+    def _check_units(self) -> None:
+        """Refuse a unit that a house rule's system has left as no unit can be."""
         self._checking = False
         board, troops = self.truth.board, self.truth.troops
         for entity, kind, _, _ in self._journal:
-            unit = self.truth.units[entity] if kind in (Position, Facing) else None
+            unit = self.truth.units[entity] if kind in (Position, Facing, Health) else None
+            if unit and unit.hp > unit.max_hp:
+                raise ValueError(f"{entity!r} cannot have more than its {unit.max_hp} hit points")
             if unit and unit.facing not in board.grid.facings:
                 raise ValueError(f"{unit.facing!r} is not a facing on this grid")
             if (
@@ -151,7 +153,7 @@ class World(Store):
 
     def _save_rolls(self) -> None:
         if self._checking:
-            self._check_places()
+            self._check_units()
         if self.recording:
             self._credit("dice")
         for subject, rolls in self._rolled.items():

@@ -245,6 +245,7 @@ class Unlisted(d.Event, frozen=True):
         (lambda world: world.set("a", Count(1.5)), "float"),
         (lambda world: world.set("a", Health(1.5)), "float"),
         (lambda world: world.set("a", Health(-3)), ">= 0"),
+        (lambda world: world.set("a", Health(101)), "more than its 100 hit points"),
         (lambda world: world.set("a", Position((9, 9))), "off"),
         (lambda world: world.set("a", Position((2, 0))), "cell"),
         (lambda world: world.set("a", Facing("up")), "facing"),
