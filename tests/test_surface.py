@@ -34,7 +34,8 @@ def test_every_public_name_exists_and_has_a_docstring(package):
 
 
 def test_the_engine_loads_no_extra_and_no_command_line_library():
-    code = "import sys; from defilade import *; from defilade import bots, replays; print(*sys.modules)"
+    code = "from defilade import *; import sys, defilade.bots, defilade.replays\n"
+    code += "print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "defilade.match" in loaded
     assert [name for name in HEAVY.split() if name in loaded] == []

@@ -64,6 +64,13 @@ def extensions_from(specs: Iterable[str] | None) -> tuple[Extension, ...]:
     return tuple(import_extension(spec) for spec in specs or ())
 
 
+def described(error: Exception) -> str:
+    """An error in plain words: a file's name and its trouble, without the number."""
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror.lower()}"
+    return str(error)
+
+
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
     """Turn bad input into a message and exit status 2. Every error of ours is a ValueError."""
 
@@ -74,7 +81,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
         except BrokenPipeError:
             raise
         except (ValueError, OSError, MissingExtra) as error:
-            warn(f"error: {error}")
+            warn(f"error: {described(error)}")
             raise typer.Exit(BAD_INPUT) from None
 
     return run
