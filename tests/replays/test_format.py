@@ -174,9 +174,13 @@ def test_a_golden_plays_out_as_recorded_and_as_told(path):
 INTERPRETED = """
 import sys
 from importlib.machinery import FileFinder, SourceFileLoader
+from importlib.util import find_spec
+from pathlib import Path
+
+(home,) = find_spec("defilade").submodule_search_locations
 
 def sources_only(path):
-    if not path.replace("\\\\", "/").endswith("defilade/board"):
+    if not Path(path).is_relative_to(home):
         raise ImportError
     return FileFinder(path, (SourceFileLoader, [".py"]))
 

@@ -10,6 +10,7 @@ from defilade.cli.common import (
     FOUND,
     ExtensionOption,
     JsonOption,
+    described,
     extensions_from,
     say,
     say_json,
@@ -45,7 +46,7 @@ def verify(
                 raise replays.ReplayError(f"{file} holds no {' or '.join(_SUFFIXES)} files")
             verdict = replays.verify(file, extensions)
         except (replays.ReplayError, OSError) as error:
-            warn(f"error: {error}")
+            warn(f"error: {described(error)}")
             reports.append({"file": str(file), "ok": False, "status": "error", "error": str(error)})
             status = BAD_INPUT
             continue
