@@ -55,7 +55,8 @@ async def prepare(data, matches, turns):
 
 @contextmanager
 def serving(data):
-    command = [sys.executable, "-m", "defilade", "serve", "--port", "0", "--data", data]
+    # -P keeps an uncompiled checkout in the working folder from standing in for the install.
+    command = [sys.executable, "-Pm", "defilade", "serve", "--port", "0", "--data", data]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield urlsplit(re.search(r"http://\S+", server.stdout.readline())[0])

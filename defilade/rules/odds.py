@@ -107,14 +107,17 @@ class Odds:
     def _harms(self, only: Unit | None, falls: bool) -> Iterator[tuple[int, Harm, Weakened]]:
         """Every outcome in which the attack is made, with its ways out of `_all_ways`."""
         picture, shot = self._picture, self._shot
-        for landing in outcomes.landings(picture, shot, only):
-            if not (landing.chains or landing.exposures):
-                continue
+        alike = Counter[tuple[Any, Any]]()  # most scattered bursts reach one victim the same way
+        for each in outcomes.landings(picture, shot, only):
+            if each.chains or each.exposures:
+                alike[tuple(each.chains), tuple(each.exposures)] += each.ways
+        for (chains, exposures), ways in alike.items():
+            landing = outcomes.Landing(ways, chains, exposures)
             for bonus, bonus_ways in self._bonuses:
                 for rolled, count in distribution(shot.weapon.damage):
                     lost = outcomes.harm(picture, shot, landing, rolled + bonus)
                     left = outcomes.weakened(picture, lost) if falls else ()
-                    yield landing.ways * bonus_ways * count, lost, left
+                    yield ways * bonus_ways * count, lost, left
 
     def _aftermaths(self, left: Weakened) -> list[tuple[Fraction, Harm]]:
         if left not in self._chains:
