@@ -1,9 +1,9 @@
 """Tournaments between bots, and the statistics that say which is better."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from defilade.arena.pairs import Elo, elo, sprt_llr
+from defilade.lazy import on_first_use
 
 if TYPE_CHECKING:
     from defilade.arena.checkup import Checkup, check_bot
@@ -41,8 +41,4 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
-
-    def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    __getattr__ = on_first_use(__name__, _HOMES)

@@ -1,8 +1,8 @@
 """Scenarios: their schema, their loaders and writers, the generator, and the built-in ones."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from defilade.lazy import on_first_use
 from defilade.scenarios.errors import Problem, ScenarioError
 from defilade.scenarios.load import (
     build_scenario,
@@ -50,8 +50,4 @@ _TOOLS = {
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
-
-    def __getattr__(name: str) -> Any:
-        if name not in _TOOLS:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_TOOLS[name]}"), name)
+    __getattr__ = on_first_use(__name__, _TOOLS)
