@@ -2,3 +2,8 @@ import signal
 
 # A shell's background job starts with Ctrl-C ignored, and its children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Workers must agree on each test's name, and bytes may hold a time stamp, as gzip's do."""
+    return argname if isinstance(val, bytes) else None
