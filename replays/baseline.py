@@ -14,6 +14,7 @@ from defilade.rules.unit import Recruit
 from defilade.scenarios.scenario import Scenario
 
 Fields = dict[str, Any]
+Write = tuple[str, str, Fields | None]  # an entity, a component's name, and its new fields or None
 
 _PROFILE = ("side", "speed", "size", "skill", "armor", "evasion", "toughness", "agility", "keen")
 

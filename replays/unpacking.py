@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-import msgspec
+from msgspec import convert
 
 from defilade.board import Cell
 from defilade.components.base import cell_entity
-from defilade.replays.baseline import Fields
+from defilade.replays.baseline import Fields, Write
 from defilade.replays.errors import MAX_DEPTH
 from defilade.replays.layout import FROZEN, Classes, Tables, fits
 
+_PLAIN = ("components", "parts")  # the groups that are read as data, and not as objects
 _SCALARS = frozenset([int, str, bool, bytes, type(None)])
 _STRIDES = {3 * dy + dx + 4: (dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
 _STOCK = {-number: entry for number, entry in enumerate(FROZEN["stock"], 1)}
@@ -52,24 +53,46 @@ def _path(origin: Any, packed: list[Any]) -> list[Any]:
     return cells
 
 
+class _Form(NamedTuple):
+    """How one type is read. `readers` has the fields that cannot be taken just as they are."""
+
+    name: str
+    fields: tuple[str, ...]
+    readers: list[tuple[str, Callable[[Any], Any]]]
+    kind: Any  # the class of an order or event, if it is at hand
+
+    def read(self, packed: list[Any]) -> Fields:
+        if len(self.fields) != len(packed):
+            raise ValueError(f"{self.name} has {len(self.fields)} fields, not {len(packed)}")
+        fields = dict(zip(self.fields, packed, strict=False))
+        for name, read in self.readers:
+            fields[name] = read(fields[name])
+        return fields
+
+
 class Unpacker:
     """Reads values by a file's tables, and makes objects of those whose classes are at hand."""
 
     def __init__(self, tables: Tables, classes: Classes, words: Sequence[str]) -> None:
         self._words = dict(enumerate(words))
-        self._names = {group: dict(enumerate(types)) for group, types in tables.items()}
-        self._readers = {
-            (group, name): [(field, self._reader(shape)) for field, shape in shapes.items()]
+        # Dicts, since a list would take a negative number for a place from its end.
+        self._forms = {
+            group: {
+                number: self._form(name, shapes, None if group in _PLAIN else classes[group])
+                for number, (name, shapes) in enumerate(types.items())
+            }
             for group, types in tables.items()
-            for name, shapes in types.items()
         }
-        self._classes = {
-            (group, name): kind
-            for group, kinds in classes.items()
-            for name, kind in kinds.items()
-            if fits(kind, tables[group].get(name))
-        }
+        self._parts = {form.name: form for form in self._forms["parts"].values()}
         self._walks = "path" in tables["events"]["moved"].values()
+
+    def _form(self, name: str, shapes: dict[str, Any], classes: dict[str, Any] | None) -> _Form:
+        kind = classes and classes.get(name)
+        kind = kind if kind and fits(kind, shapes) else None
+        # What becomes an object is checked by msgspec, which is much quicker than `_plain`.
+        unread = ("any", "path") if kind else ()
+        readers = [(key, self._reader(it)) for key, it in shapes.items() if it not in unread]
+        return _Form(name, tuple(shapes), readers, kind)
 
     def _reader(self, shape: Any) -> Callable[[Any], Any]:
         match shape:
@@ -94,45 +117,39 @@ class Unpacker:
 
     def _entity(self, value: Any) -> str:
         if type(value) is list:
-            return cell_entity(msgspec.convert(value, Cell))
+            return cell_entity(convert(value, Cell))
         return self.name(value)
 
     def _pairs(self, packed: Any) -> Iterator[tuple[str, Any]]:
         return zip(map(self.name, listed(packed)[::2]), packed[1::2], strict=True)
 
-    def _fields(self, group: str, name: str, packed: list[Any]) -> Fields:
-        readers = self._readers[group, name]
-        if len(readers) != len(packed):
-            raise ValueError(f"{name} has {len(readers)} fields, not {len(packed)}")
-        return {field: read(each) for (field, read), each in zip(readers, packed, strict=True)}
-
     def part(self, name: str, packed: Any) -> Fields | None:
         """A value that is not numbered, since its place says what it is."""
-        return None if packed is None else self._fields("parts", name, listed(packed))
+        return None if packed is None else self._parts[name].read(listed(packed))
 
     def values(self, group: str, packed: Any) -> list[Any]:
         """Orders or events. Those of a missing extension are left in their wire form."""
-        values = []
+        forms, values = self._forms[group], []
         for each in listed(packed):
-            name = self._names[group][listed(each)[0]]
-            fields = self._fields(group, name, each[1:])
-            if (group, name) == ("events", "moved") and self._walks:
+            form = forms[listed(each)[0]]
+            fields = form.read(each[1:])
+            if form.name == "moved" and group == "events" and self._walks:
                 fields["path"] = _path(fields["origin"], listed(fields["path"]))
-            kind = self._classes.get((group, name))
-            values.append(msgspec.convert(fields, kind) if kind else {**fields, "type": name})
+            values.append(convert(fields, form.kind) if form.kind else fields | {"type": form.name})
         return values
 
-    def changes(self, packed: Any) -> Iterator[tuple[str, str, Fields | None]]:
-        """Each entity, the name of a component, and its new fields or None."""
-        names, half = self._names["components"], len(listed(packed)) // 2
+    def changes(self, packed: Any) -> Iterator[Write]:
+        """The writes in an array of changes."""
+        forms, half = self._forms["components"], len(listed(packed)) // 2
         for entity, each in zip(map(self._entity, packed[:half]), packed[half:], strict=True):
             if type(each) is not int:
-                name = names[listed(each)[0]]
-                yield entity, name, self._fields("components", name, each[1:])
+                form = forms[listed(each)[0]]
+                yield entity, form.name, form.read(each[1:])
             elif each < 0:
-                yield entity, _STOCK[each][0], _plain(_STOCK[each][1])
+                name, fields = _STOCK[each]
+                yield entity, name, _plain(fields)  # which copies them
             else:
-                yield entity, names[each], None
+                yield entity, forms[each].name, None
 
     def share(self, packed: Any, events: list[Any]) -> list[Any]:
         """What a side was told of a step's events."""
