@@ -7,10 +7,11 @@ from defilade.replays.errors import ReplayError
 from defilade.replays.explanation import Explanation, explain, explain_step
 from defilade.replays.fog import export_fogged
 from defilade.replays.frames import Change, Frame
-from defilade.replays.history import Entry, attack_rows, log, transcript
+from defilade.replays.history import Entry, log, transcript
 from defilade.replays.narration import narrate
 from defilade.replays.recorder import Recorder, record, resume
 from defilade.replays.replay import Replay, load
+from defilade.replays.rows import attack_rows
 from defilade.replays.verification import Verdict, verify
 
 __all__ = [

@@ -1,7 +1,6 @@
 """The dice and sums of an attack, spelled out from its recorded events."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import Any
 
 from defilade.components import events as e
@@ -12,11 +11,7 @@ from defilade.rules.weapon import Weapon
 
 Row = tuple[str, str]  # a label, and its text
 
-
-def odds_row(odds: dict[str, Any]) -> Row:
-    """The odds in a line."""
-    hit, kill = (f"{float(Fraction(odds[key])):.1%}" for key in ("hit", "kill"))
-    return "odds", f"hit {hit} ({odds['hit']}), kill {kill}, mean damage {odds['expected']:.2f}"
+_NATURALS = {1: " (a 1 always misses)", 20: " (a 20 always hits)"}
 
 
 def roll_rows(attack: e.Attacked, effects: Sequence[Any], weapon: Weapon | None) -> Iterator[Row]:
@@ -26,29 +21,56 @@ def roll_rows(attack: e.Attacked, effects: Sequence[Any], weapon: Weapon | None)
     total = sum(attack.modifiers.values())
     named = ", ".join(f"{spaced(name)} {value:+}" for name, value in attack.modifiers.items())
     yield "modifiers", f"{named or 'none'}: {total:+} against a defence of {attack.need + total}"
-    natural = {1: " (a 1 always misses)", 20: " (a 20 always hits)"}.get(attack.d20, "")
-    verdict = "enough" if hits(attack.d20, attack.need) else "not enough"
-    yield "d20", f"rolled {attack.d20}, needs {attack.need}: {verdict}{natural}"
+    hit = hits(attack.d20, attack.need)
+    verdict = ("enough" if hit else "not enough") + _NATURALS.get(attack.d20, "")
+    yield "d20", f"rolled {attack.d20}, needs {attack.need}: {verdict}"
     if attack.d10 is not None:
         rolled = next((each for each in effects if isinstance(each, e.CoverRolled)), None)
-        yield "d10", f"rolled {attack.d10}" + (_d10(rolled) if rolled else "")
+        roll = _d10(rolled) if rolled else attack.d10
+        yield "d10", f"rolled {roll}: {_picked(attack, effects, hit)}"
     if attack.limb is not None:
-        yield "limb", spaced(attack.limb) + " (called)" * ("called_shot" in attack.modifiers)
+        called = " (called)" if "called_shot" in attack.modifiers else ""
+        yield "limb", spaced(attack.limb) + called
     if attack.damage is not None:
-        terms = [*attack.dice, *filter(None, [attack.damage - sum(attack.dice)])]
-        sums = (" + ".join(map(str, terms)).replace("+ -", "- ") + " = ") * (len(terms) > 1)
-        yield "damage", (f"{weapon.damage}: " if weapon else "") + f"{sums}{attack.damage}"
+        sums = _added_up(attack.dice, attack.damage)
+        yield "damage", f"{weapon.damage}: {sums}" if weapon and attack.dice else sums
+
+
+def _added_up(dice: Sequence[int], total: int) -> str:
+    bonus = total - sum(dice)
+    terms = [*dice, bonus] if bonus else dice
+    if len(terms) < 2:
+        return str(total)
+    return " + ".join(map(str, terms)).replace("+ -", "- ") + f" = {total}"
 
 
 def _band(band: Band) -> str:
     return f"{band.unit or band.kind} at {cell(band.at)} up to {band.upto}%"
 
 
-def _d10(rolled: e.CoverRolled) -> str:
-    against = [*map(_band, rolled.bands)]
-    against += [f"concealment up to {rolled.concealment}%"] * bool(rolled.concealment)
-    bonus = f" {rolled.bonus:+}" * bool(rolled.bonus)
-    return f"{bonus}, or {10 * max(1, rolled.d10 + rolled.bonus)}%, against {', '.join(against)}"
+def _d10(it: e.CoverRolled) -> str:
+    against = [*map(_band, it.bands)]
+    if it.concealment:
+        against.append(f"concealment up to {it.concealment}%")
+    roll = f"{it.d10} {it.bonus:+}" if it.bonus else it.d10
+    return f"{roll}, or {10 * max(1, it.d10 + it.bonus)}%, against {', '.join(against)}"
+
+
+def _picked(attack: e.Attacked, effects: Sequence[Any], hit: bool) -> str:
+    """What the d10 decided."""
+    bursts = any(isinstance(each, e.Burst) for each in effects)
+    match attack.outcome:
+        case "body" if attack.damage is None:
+            return f"{attack.body or 'a body'} is in the way, but the d20 misses it"
+        case "body":
+            return f"{attack.body or 'a body'} is in the way"
+        case "cover" if not (hit or bursts):
+            return "it strikes the cover, and the d20 misses what is behind it"
+        case "cover" | "shield":
+            return f"it strikes the {attack.outcome}"
+        case "wild":
+            return "it goes wild"
+    return "clear, so the d20 decides"
 
 
 def _struck(it: e.Struck) -> str:

@@ -34,16 +34,21 @@ class Difference(Struct, frozen=True):
 
     def describe(self, a: str, b: str) -> str:
         """A line for people, given what to call the two runs."""
-        place = f"{self.entity} {self.component}" + f".{self.field}" * (self.field is not None)
-        place += f" of {self.unit}" * (self.unit is not None)
+        place = f"{self.entity} {self.component}"
+        if self.field is not None:
+            place += f".{self.field}"
+        if self.unit is not None:
+            place += f" of {self.unit}"
+        if self.system is not None:
+            place = f"{self.system}: {place}"
         first, second = (json.dumps(to_plain(v), ensure_ascii=False) for v in (self.a, self.b))
-        return f"{self.system}: " * bool(self.system) + f"{place}: {a} {first}, {b} {second}"
+        return f"{place}: {a} {first}, {b} {second}"
 
 
 def describe_all(found: Sequence[Difference], a: str, b: str) -> list[str]:
     """Lines for the first few differences."""
-    more = len(found) - MAX_SHOWN
-    return [each.describe(a, b) for each in found[:MAX_SHOWN]] + [f"and {more} more"] * (more > 0)
+    lines, more = [each.describe(a, b) for each in found[:MAX_SHOWN]], len(found) - MAX_SHOWN
+    return [*lines, f"and {more} more"] if more > 0 else lines
 
 
 def _fields(
@@ -70,21 +75,30 @@ def between_states(a: State, b: State, frames: Sequence[Frame] = ()) -> list[Dif
     return [each for _, each in sorted(found, key=lambda entry: entry[0])]
 
 
+def _subject(event: Fields | None) -> tuple[str, str | None] | None:
+    """An event's type, and the unit that it tells of."""
+    if event is None:
+        return None
+    unit = event.get("unit", event.get("by"))
+    return event["type"], unit if type(unit) is str else None
+
+
 def between_events(
     system: str | None, entity: str, a: Sequence[Any], b: Sequence[Any]
 ) -> list[Difference]:
     """The differences in the first event, or order, that two lists disagree on."""
-    for first, second in zip_longest(to_plain(a), to_plain(b)) if a != b else ():
-        if first != second:
-            lead = first or second
-            name, unit = lead["type"], lead.get("unit", lead.get("by"))
-            if not (first and second and second["type"] == name):
-                return [Difference(system, entity, name, None, first, second)]
-            names = {**first, **second}
-            first, second = ({key: it.get(key) for key in names} for it in (first, second))
-            found = _fields(system, entity, name, first, second)
-            return [replace(each, unit=unit if type(unit) is str else None) for each in found]
-    return []
+    pairs = () if a == b else zip_longest(to_plain(a), to_plain(b))
+    first, second = next((pair for pair in pairs if pair[0] != pair[1]), (None, None))
+    subject = _subject(first or second)
+    if subject is None:
+        return []
+    name, unit = subject
+    if not first or not second or _subject(second) != subject:
+        return [Difference(system, entity, name, None, first, second)]
+    # A field that has its default is left out of an event's plain form.
+    blank = dict.fromkeys(first | second)
+    found = _fields(system, entity, name, blank | first, blank | second)
+    return [replace(each, unit=unit) for each in found]
 
 
 def _after(system: str, frame: Frame, state: State) -> list[Any]:

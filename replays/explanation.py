@@ -5,24 +5,18 @@ from typing import Any
 
 from msgspec import Struct
 
-from defilade.components.events import Attacked, Plunged, Wounded
-from defilade.components.orders import Attack, Charge, Plunge
-from defilade.ecs.codec import State
+from defilade.components.events import Attacked, Plunged
 from defilade.match import Match, to_plain
-from defilade.match.rulebook import rulebook
-from defilade.replays import arithmetic, sightlines
+from defilade.replays import arithmetic, chances, sightlines
 from defilade.replays.aftermath import attacks_in
-from defilade.replays.baseline import copied, put
+from defilade.replays.arithmetic import Row
 from defilade.replays.errors import ReplayError, reading
-from defilade.replays.fog import FOG
 from defilade.replays.frames import Frame
-from defilade.replays.narration import narrate
+from defilade.replays.moment import moment
+from defilade.replays.narration import narrate, some
 from defilade.replays.replay import Replay
 from defilade.replays.sightlines import Crossing, Look
-from defilade.rules.refusals import IllegalOrder
 from defilade.rules.unit import Unit
-
-_AFTER_THE_VOLLEY = ("penetration", "blast", "destruction", "casualties")
 
 
 class Explanation(Struct, kw_only=True):
@@ -31,7 +25,9 @@ class Explanation(Struct, kw_only=True):
     `attack` is its event, with the dice and modifiers, and `event` that one's place in the step.
     `sight` has the attacker's look at the target and the target's back, and `watchers` the
     attacker's friends that saw it. `odds` has the main figures of `Odds.to_dict`, as its side
-    could have asked for them, or is None if the target was unseen. `effects` are what it led to.
+    could have asked for them, or is None if the target was unseen. If the step's earlier attacks
+    hurt the target, `volley` has that `unit`, the `hp` that they leave it, and the chance to `kill`
+    it from there. `effects` are what the attack led to.
     """
 
     step: int
@@ -42,6 +38,7 @@ class Explanation(Struct, kw_only=True):
     sight: list[Look] = []
     watchers: list[str] = []
     odds: dict[str, Any] | None = None
+    volley: dict[str, Any] | None = None
     effects: list[Any] = []
     lines: list[str] = []
 
@@ -51,86 +48,39 @@ class Explanation(Struct, kw_only=True):
         return plain
 
 
-def _moment(frame: Frame, before: Match, state: State, attacker: str | None) -> Match:
-    """The match as an attack is rolled: after the moves, and the volley's earlier attacks."""
-    known = rulebook(before.extensions).codec.components
-    state = copied(state)
-    present = set(state)
-    for change in frame.changes:
-        if change.system == FOG:
-            # A fogged step does not say when things happened, but moves come before attacks.
-            arrived = change.entity not in present and not change.entity.startswith("@")
-            if not (arrived or (change.new and change.component in ("Position", "Facing"))):
-                continue
-        elif change.system in _AFTER_THE_VOLLEY or (
-            (change.system, change.entity, change.component) == ("targeting", attacker, "Spent")
-        ):
-            break
-        if change.component in known:
-            put(state, change.entity, change.component, change.new)
-    return Match.from_state(before.scenario, before.seed, state, before.extensions)
-
-
-def _odds(frame: Frame, before: Match, now: Match, unit: Unit) -> dict[str, Any] | None:
-    for order in frame.orders:
-        if isinstance(order, Attack | Charge | Plunge) and order.unit == unit.id:
-            match = now if isinstance(order, Attack) else before
-            try:
-                odds = match.view(unit.side).odds(order)
-            except IllegalOrder:
-                break
-            # Not `to_dict`: the chances for every bystander can take seconds to work out.
-            return {
-                "hit": str(odds.hit),
-                "kill": str(odds.kill),
-                "expected": odds.expected,
-                "damage": {str(lost): str(chance) for lost, chance in odds.damage.items()},
-                "modifiers": odds.modifiers,
-                "need": odds.need,
-                "exact": odds.exact,
-            }
-    return None
-
-
-def _setting(it: Explanation, now: Match, unit: Unit) -> Iterator[arithmetic.Row]:
-    """Fill in the line and who saw whom, and give their text."""
-    goal = it.attack.at
-    if unit.at is not None and goal is not None:
-        it.line = sightlines.crossings(now, unit.at, goal)
-        yield "line", sightlines.describe_line(now, unit.at, goal, it.line)
-    target = next((each for each in now.units if each.id == it.attack.target), None)
+def _fill_in(
+    it: Explanation, frame: Frame, before: Match, now: Match, earlier: list[Any]
+) -> Unit | None:
+    """Work out the line, the sight and the odds. Gives the attacker, unless it was unseen."""
+    units = {unit.id: unit for unit in now.units}
+    unit, target = (units.get(name or "") for name in (it.unit, it.attack.target))
+    if unit is None:
+        return None
+    if unit.at is not None and it.attack.at is not None:
+        it.line = sightlines.crossings(now, unit.at, it.attack.at)
     if target is not None:
-        it.sight = [sightlines.look(now, unit, target), sightlines.look(now, target, unit)]
-        it.watchers = sightlines.watchers(now, unit.side, target)
-        for each in it.sight:
-            yield "sight", f"{each.unit} to {each.target} is {each.sight}: {each.why}"
-        if it.watchers:
-            yield "sight", sightlines.describe_watchers(unit.side, target.id, it.watchers)
+        # A fogged step tells of one side, which does not know what its enemies had found.
+        ends = [(a, b) for a, b in ((unit, target), (target, unit)) if a.side in frame.told]
+        it.sight = [sightlines.look(now, *pair) for pair in ends]
+        it.watchers = sightlines.watchers(now, unit.side, target) if unit.side in frame.told else []
+    order = chances.order_of(frame.orders, unit.id)
+    if order and (odds := chances.odds_of(order, unit.side, before, now)):
+        it.odds = chances.figures(odds)
+        if order.target in units:
+            it.volley = chances.in_volley(odds, units[str(order.target)], earlier)
+    return unit
 
 
-def _caveats(it: Explanation, need: int, frame: Frame, now: Match) -> Iterator[str]:
-    """Why the odds may not seem to fit what happened."""
-    if it.attack.need not in (None, need):
-        yield f"they need {need}: the side lacked a fact, or the rules have changed since"
-    target = next((each for each in now.units if each.id == it.attack.target), None)
-    wounds = (each for each in frame.events if isinstance(each, Wounded) and each.damage)
-    if target and any(each.unit == target.id and each.by != it.unit for each in wounds):
-        yield f"a kill is reckoned from the {target.hp} hp that {target.id} had before the volley"
-
-
-def _rows(it: Explanation, frame: Frame, before: Match, now: Match) -> Iterator[arithmetic.Row]:
-    attack, weapon = it.attack, None
-    unit = next((each for each in now.units if each.id == attack.unit), None)
-    if unit is not None:
-        yield from _setting(it, now, unit)
-        weapon = next((each for each in unit.weapons if each.name == attack.weapon), None)
-        it.odds = _odds(frame, before, now, unit)
-    if it.odds is not None:
-        label, text = arithmetic.odds_row(it.odds)
-        yield label, text
-        yield from ((label, caveat) for caveat in _caveats(it, it.odds["need"], frame, now))
-    else:
-        yield "odds", "not known: the target, or the order, was unseen"
+def _rows(it: Explanation, now: Match, unit: Unit | None) -> Iterator[Row]:
+    attack, carried = it.attack, unit.weapons if unit else ()
+    weapon = next((each for each in carried if each.name == attack.weapon), None)
+    if unit and unit.at and attack.at:
+        yield "line", sightlines.describe_line(now, unit.at, attack.at, it.line)
+    for look in it.sight:
+        yield "sight", f"{look.unit} to {look.target} is {look.sight}: {look.why}"
+    if unit and it.watchers:
+        yield "sight", f"{unit.side} sees {attack.target} through {some(it.watchers)}"
+    yield from (("odds", line) for line in chances.describe(attack, it.odds, it.volley))
     yield from (("plunge", narrate(each)) for each in it.effects if isinstance(each, Plunged))
     yield from arithmetic.roll_rows(attack, it.effects, weapon)
     yield from arithmetic.effect_rows(attack, it.effects, weapon)
@@ -138,8 +88,10 @@ def _rows(it: Explanation, frame: Frame, before: Match, now: Match) -> Iterator[
 
 def explain_step(frame: Frame, before: Match, unit: str | None = None) -> list[Explanation]:
     """Every attack of a step, or just one unit's, given the match before the step."""
-    found, attacks = [], attacks_in(frame)
+    attacks = attacks_in(frame)
     state = before.state() if attacks else {}
+    found: list[Explanation] = []
+    earlier: list[Any] = []
     for place, effects in attacks.items():
         attack = frame.events[place]
         if unit in (None, attack.unit):
@@ -147,18 +99,33 @@ def explain_step(frame: Frame, before: Match, unit: str | None = None) -> list[E
                 step=frame.number, unit=attack.unit, event=place, attack=attack, effects=effects
             )
             with reading(f"step {frame.number}"):
-                rows = _rows(it, frame, before, _moment(frame, before, state, attack.unit))
+                now = moment(frame, before, state, attack.unit)
+                rows = _rows(it, now, _fill_in(it, frame, before, now, earlier))
                 it.lines = [narrate(attack), *(f"  {label:<10} {text}" for label, text in rows)]
             found.append(it)
+        earlier += effects
     return found
+
+
+def attacks_at(replay: Replay, step: int, unit: str | None = None) -> list[Explanation]:
+    """As `explain_step`, by number. If there is none, ReplayError says where to find one."""
+    frame = replay.step(step)
+    if found := explain_step(frame, replay.glance(frame.number - 1, stories=False), unit):
+        return found
+    others = [it.unit for it in frame.events if isinstance(it, Attacked) and it.unit]
+    steps = [
+        str(each.number)
+        for each in replay
+        if any(isinstance(it, Attacked) and unit in (None, it.unit) for it in each.events)
+    ]
+    if unit is None:
+        hint = f"the steps with attacks are {some(steps)}" if steps else "nor has any other"
+        raise ReplayError(f"step {frame.number} has no attacks: {hint}")
+    here = f"the attackers were {some(others)}" if others else "it has no attacks"
+    hint = f"{unit}'s attacks are at step {some(steps)}" if steps else f"{unit} never attacks"
+    raise ReplayError(f"{unit} made no attack in step {frame.number}: {here}; {hint}")
 
 
 def explain(replay: Replay, step: int, unit: str) -> Explanation:
     """The attack that a unit made in a step. ReplayError, naming those there were, if none."""
-    frame = replay.step(step)
-    before = replay.reader.match(replay.state(frame.number - 1), frame.number - 1)
-    if found := explain_step(frame, before, unit):
-        return found[0]
-    others = [each.unit for each in frame.events if isinstance(each, Attacked) and each.unit]
-    hint = f"the attackers were {', '.join(others)}" if others else "it has no attacks"
-    raise ReplayError(f"{unit} made no attack in step {frame.number}: {hint}")
+    return attacks_at(replay, step, unit)[0]

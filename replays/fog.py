@@ -10,6 +10,7 @@ from defilade.components.base import side_entity
 from defilade.ecs.codec import State
 from defilade.match import View, to_plain
 from defilade.replays.errors import ReplayError, reading
+from defilade.replays.frames import FOG
 from defilade.replays.header import Encoding, encoding_of
 from defilade.replays.layout import INTEL, Intel
 from defilade.replays.recorder import Pace
@@ -18,10 +19,8 @@ from defilade.replays.sink import Sink, Target
 from defilade.replays.stream import NO_LINK, SNAPSHOT, STEP_KINDS
 from defilade.scenarios.scenario import Scenario
 
-FOG = "@fog"  # the one system of a fogged step
 
-
-def _known(view: View) -> State:
+def known_state(view: View) -> State:
     """What a side knows, in the form of a state."""
     state = view.imagine().state()
     state[side_entity(view.side)][INTEL] = to_plain(Intel(view.last_known, view.contacts))
@@ -40,13 +39,13 @@ def _records(replay: Replay, side: str, encoding: Encoding) -> Iterator[Any]:
     """The header, and then each step as (record, the state after it)."""
     packer, known = encoding.packer, State()
     for frame, match in replay.glances():
-        before, known = known, _known(match.view(side))
+        before, known = known, known_state(match.view(side))
         if frame is None:
             header = encoding.header(None, known, {side: replay.stories(0)[side]})
             header.side, header.rules_version = side, replay.rules_version
             yield header
             continue
-        own = frame.side == side and frame.kind != "referee"
+        own = frame.is_own(side)
         # Even a step with nothing in it would tell the side that somebody had done something.
         if own or frame.told[side] or known != before:
             stage = [FOG, packer.between(before, known), packer.values(frame.told[side])]
@@ -59,9 +58,7 @@ def export_fogged(replay: Replay, side: str, target: Target) -> None:
 
     Steps in which the side learned nothing are left out, so its steps have numbers of their own.
     """
-    if side not in replay.reader.sides:
-        sides = ", ".join(replay.reader.sides)
-        raise ReplayError(f"{replay.reader.name} has no view for {side!r}, only for {sides}")
+    replay.reader.require_side(side)
     if replay.side is not None:
         raise ReplayError(f"{replay.reader.name} is fogged already")
     replay.reader.require_extensions()

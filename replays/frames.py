@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from defilade.replays.baseline import Fields
 
+FOG = "@fog"  # the one system of a fogged step
+
 
 class Change(Struct, frozen=True):
     """A write of one component, with its fields before and after. None: the entity had none."""
@@ -35,3 +37,12 @@ class Frame(Struct, frozen=True):
     systems: list[str]
     told: dict[str, list[Any]]
     changes: list[Change]
+
+    @property
+    def fogged(self) -> bool:
+        """Whether the step is from a fogged replay."""
+        return FOG in self.systems or any(change.system == FOG for change in self.changes)
+
+    def is_own(self, side: str) -> bool:
+        """Whether a side took this step itself, and so may know its orders."""
+        return self.side == side and self.kind in ("orders", "end_turn")

@@ -1,9 +1,11 @@
 """Events, orders and steps as lines for people."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from defilade.components import Result
+from defilade.components.events import MatchEnded
 from defilade.match import to_plain
 from defilade.replays.baseline import Fields
 from defilade.replays.frames import Frame
@@ -23,20 +25,23 @@ def spaced(name: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     """A number of things."""
-    return f"{number} {noun}" + "s" * (number != 1)
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    """The first few of a list, and how many more it has."""
+    shown, more = ", ".join(names[:most]), len(names) - most
+    return f"{shown} and {more} more" if more > 0 else shown
 
 
 def _moved(it: Fields) -> str:
-    origin = f" from {cell(it['origin'])}" if it["origin"] else ""
-    return (
-        f"{it['unit']} {'moves' if origin else 'is seen moving'}{origin} to {cell(it['path'][-1])}"
-    )
+    moves = f"moves from {cell(it['origin'])}" if it["origin"] else "is seen moving"
+    return f"{it['unit']} {moves} to {cell(it['path'][-1])}"
 
 
-def outcome_of(it: Fields) -> str:
-    """What came of an attack."""
+def _outcome(it: Fields) -> str:
     outcomes = {
-        "hit": "hit" + f" on the {spaced(it.get('limb') or '')}" * bool(it.get("limb")),
+        "hit": f"hit on the {spaced(it['limb'])}" if it.get("limb") else "hit",
         "wild": "goes wild",
         "cover": "strikes cover",
         "shield": "stopped by a shield",
@@ -55,7 +60,7 @@ def _attacked(it: Fields) -> str:
     if it.get("d20") is not None:
         line += f" (d20 {it['d20']}, needs {it['need']})"
     damage = "" if it.get("damage") is None else f", {it['damage']} damage rolled"
-    return f"{line}: {outcome_of(it)}{damage}"
+    return f"{line}: {_outcome(it)}{damage}"
 
 
 def _struck(it: Fields) -> str:
@@ -76,19 +81,20 @@ def _wounded(it: Fields) -> str:
 def _destroyed(it: Fields) -> str:
     if it["terrain"] == "hill":
         return f"the hill at {cell(it['at'])} is worn down to height {it['height']}"
-    left = f", leaving {spaced(it['becomes'])}" * (it["becomes"] != "open")
+    left = "" if it["becomes"] == "open" else f", leaving {spaced(it['becomes'])}"
     return f"the {spaced(it['terrain'])} at {cell(it['at'])} is destroyed{left}"
 
 
 def _plunged(it: Fields) -> str:
     fate = f"lands for +{it['damage_bonus']} damage" if it["passed"] else "falls"
     roll = f"(d20 {it['d20']}, needs {it['need']})"
-    return f"{it['unit']} plunges {it['inches']} inches {roll} and {fate}"
+    drop = "1 inch" if it["inches"] == 1 else f"{it['inches']} inches"
+    return f"{it['unit']} plunges {drop} {roll} and {fate}"
 
 
 def _conceded(it: Fields) -> str:
     verb = "resigns" if it["manner"] == "resignation" else "forfeits"
-    return f"{it['side']} {verb}" + f": {it['reason']}" * bool(it["reason"])
+    return f"{it['side']} {verb}" + (f": {it['reason']}" if it["reason"] else "")
 
 
 # A template gets each field as text: cells in brackets, and the rules' names with spaces.
@@ -168,7 +174,7 @@ def _listed(it: Fields) -> str:
         if name not in ("type", "unit") and value is not None
     )
     subject = f"{it['unit']}: " if isinstance(it.get("unit"), str) else ""
-    return subject + spaced(str(it.get("type"))) + f" ({fields})" * bool(fields)
+    return subject + spaced(str(it.get("type"))) + (f" ({fields})" if fields else "")
 
 
 def narrate(event: Any) -> str:
@@ -181,6 +187,11 @@ def narrate(event: Any) -> str:
         return line.format_map({name: _shown(name, value) for name, value in it.items()})
     except (LookupError, TypeError, AttributeError):  # another release wrote it with other fields
         return _listed(it)
+
+
+def ending(result: Result) -> str:
+    """How a match ended."""
+    return narrate(MatchEnded(result.winner, result.reason))
 
 
 def heading(frame: Frame) -> str:

@@ -56,11 +56,19 @@ class Reader:
 
     def notes(self) -> list[str]:
         """What whoever opens the file should be told first."""
-        made, side = self.header.rules_version, self.header.side
-        notes = [f"made under rules version {made}; this release has {RULES_VERSION}"]
-        notes *= made != RULES_VERSION
+        notes = []
+        if (made := self.header.rules_version) != RULES_VERSION:
+            notes.append(f"made under rules version {made}; this release has {RULES_VERSION}")
         notes += [f"needs the extension {name!r}, version {each}" for name, each in self.missing]
-        return notes + [f"fogged: it holds only what {side} knew"] * (side is not None)
+        if self.header.side is not None:
+            notes.append(f"fogged: it holds only what {self.header.side} knew")
+        return notes
+
+    def require_side(self, side: str) -> None:
+        """Refuse a side whose knowledge the file does not hold."""
+        if side not in self.sides:
+            sides = ", ".join(self.sides)
+            raise ReplayError(f"{self.name} has no view for {side!r}, only for {sides}")
 
     def require_extensions(self) -> None:
         """Refuse to go on without the house rules that the match was played under."""

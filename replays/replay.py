@@ -1,7 +1,7 @@
 """An opened replay. It plays back from the recorded changes, and never runs a rule."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from operator import index
 from threading import Lock
 from typing import Any
@@ -60,7 +60,7 @@ class Replay:
 
     def number(self, step: int, first: int = 0) -> int:
         """A step's number, checked. Negative ones count back from the end, which is -1."""
-        number = index(step) + (len(self) + 1) * (step < 0)
+        number = index(step) if step >= 0 else index(step) + len(self) + 1
         if not first <= number <= len(self):
             steps = f"steps {first} to {len(self)}" if first <= len(self) else "no steps"
             raise ReplayError(f"{self.reader.name} has {steps}, and no step {step}")
@@ -103,10 +103,14 @@ class Replay:
         self.reader.require_extensions()
         return self.glance(step)
 
-    def glance(self, step: int) -> Match:
-        """As `seek`, but missing house rules are left out: a match to look at, not to play on."""
+    def glance(self, step: int, stories: bool = True) -> Match:
+        """As `seek`, but missing house rules are left out: a match to look at, not to play on.
+
+        Without `stories` its views have no events, which saves reading every step before this one.
+        """
         number = self.number(step)
-        return self.reader.match(self.state(number), number, lambda: self.stories(number))
+        told = partial(self.stories, number) if stories else None
+        return self.reader.match(self.state(number), number, told)
 
     def glances(self) -> Iterator[tuple[Frame | None, Match]]:
         """Each step with the match after it, from (None, the start). Views have empty stories."""

@@ -18,6 +18,7 @@ from defilade.replays.differences import (
 )
 from defilade.replays.frames import Frame
 from defilade.replays.header import encoding_of
+from defilade.replays.narration import counted
 from defilade.replays.reader import Reader, is_snapshot
 from defilade.replays.sink import encode
 from defilade.replays.stream import Source, Stream
@@ -51,9 +52,10 @@ class Verdict(Struct, frozen=True):
     @property
     def lines(self) -> list[str]:
         """The verdict for people."""
+        steps = counted(self.steps, "step")
         summary = {
-            "ok": f"ok, {self.steps} steps",
-            "intact": f"intact, {self.steps} steps, not played again",
+            "ok": f"ok, {steps}",
+            "intact": f"intact, {steps}, not played again",
             "incomplete": f"incomplete, cut off after step {self.steps}",
             "diverged": f"diverged at step {self.step} of {self.steps}",
         }

@@ -38,6 +38,11 @@ def summary(match: Match) -> dict[str, Any]:
     }
 
 
+def lineup(names: dict[str, str]) -> str:
+    """Which bot has which side."""
+    return " against ".join(f"{side} ({name})" for side, name in names.items())
+
+
 def _tell(step: Step) -> None:
     from defilade.replays import narrate
 
@@ -49,24 +54,22 @@ def _tell(step: Step) -> None:
 
 
 def _open(match: Match, names: dict[str, str]) -> None:
-    players = " against ".join(f"{side} ({name})" for side, name in names.items())
-    say(f"{match.scenario.name or 'A match'}, seed {match.seed}: {players}\n")
+    say(f"{match.scenario.name or 'A match'}, seed {match.seed}: {lineup(names)}\n")
     say(draw_match(match))
     say(f"\nround 1: {match.active_side} to play")
     match.add_listener(_tell)
 
 
 def _close(match: Match, orders: int, out: Path | None) -> None:
-    from defilade.replays import narrate
-    from defilade.replays.narration import counted
+    from defilade.replays.narration import counted, ending
 
     say(f"\n{draw_match(match)}\n")
     for side, points in match.points.items():
         left = sum(unit.side == side for unit in match.units)
         say(f"{side}: {counted(left, 'unit')} left, {counted(points, 'point')}")
     if match.result is not None:
-        ending = narrate(events.MatchEnded(match.result.winner, match.result.reason))
-        say(f"{ending} after {counted(match.round, 'round')} and {counted(orders, 'order')}")
+        length = f"{counted(match.round, 'round')} and {counted(orders, 'order')}"
+        say(f"{ending(match.result)} after {length}")
     if out is not None:
         say(f"the replay is in {out}")
 

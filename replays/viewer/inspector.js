@@ -46,6 +46,12 @@ function cellDetails(track, cell) {
   };
 }
 
+/** Only a page's first track has explanations, and only so many. */
+function whereToLook(track, { step }) {
+  if (track.side !== track.battle.tracks[0].side) return "The referee's view explains this attack in full.";
+  return ["This page has too many attacks to explain them all. For this one, run ", html("code", {}, `defilade explain FILE --step ${step}`)];
+}
+
 function attackDetails(track, event, liveryOf) {
   const die = (value, label, kind = "") => value != null && html("div", { class: `die ${kind}` }, html("b", {}, String(value)), label);
   const modifiers = Object.entries(event.modifiers ?? {}).map(([name, value]) => `${spaced(name)} ${signed(value)}`);
@@ -62,9 +68,7 @@ function attackDetails(track, event, liveryOf) {
         die(event.outcome, "outcome", "outcome")),
       html("p", { class: "summary" }, event.text),
       html("dl", { id: "why" }, rows.map(([label, text], n) => [label !== rows[n - 1]?.[0] && html("dt", {}, label), html("dd", {}, text)])),
-      track.side === null && !event.why && html("p", { class: "dim" },
-        "This page has too many attacks to explain them all. For this one, run ",
-        html("code", {}, `defilade explain FILE --step ${event.step}`)),
+      !event.why && html("p", { class: "dim" }, whereToLook(track, event)),
     ],
   };
 }

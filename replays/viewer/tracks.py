@@ -7,15 +7,14 @@ import msgspec
 
 from defilade.components.events import Attacked
 from defilade.ecs.codec import State
-from defilade.match import Match, View, to_plain
-from defilade.replays.baseline import Fields, differing, put
+from defilade.match import Match
+from defilade.replays.baseline import Fields, Write, differing, put
 from defilade.replays.explanation import explain_step
+from defilade.replays.fog import known_state
 from defilade.replays.frames import Frame
 from defilade.replays.layout import INTEL
 from defilade.replays.narration import narrate
 from defilade.replays.replay import Replay
-
-Write = tuple[str, str, Fields | None]
 
 # Explaining an attack rebuilds the match, so it costs the number of units. A page spends this much.
 EXPLAINING = 100_000
@@ -63,10 +62,7 @@ class Track:
         for (entity, name), new in final.items():
             old = put(self._shown, entity, name, new)
             if old != new:
-                fresh = new and {
-                    key: it for key, it in new.items() if (old or {}).get(key, ...) != it
-                }
-                changes.append((entity, name, fresh))
+                changes.append((entity, name, new and _altered(old or {}, new)))
         why = explained or {}
         told = [_reported(event, why.get(place)) for place, event in enumerate(events)]
         for burst in told:
@@ -91,6 +87,10 @@ class Track:
                 yield entity, name, _without(fields, _GUESSED.get(name))
 
 
+def _altered(old: Fields, new: Fields) -> Fields:
+    return {key: value for key, value in new.items() if key not in old or old[key] != value}
+
+
 def _without(fields: Fields, name: str | None) -> Fields:
     return {key: value for key, value in fields.items() if key != name}
 
@@ -101,11 +101,6 @@ def _as_components(intel: Fields) -> State:
         for entry in intel.get(listing, ()):
             put(state, entry["id"], name, _without(entry, "id"))
     return state
-
-
-def _knowledge(view: View) -> State:
-    intel = to_plain({listing: getattr(view, listing) for listing in _INTEL})
-    return view.imagine().state() | _as_components(intel)
 
 
 def _between(before: State, after: State) -> list[Write]:
@@ -120,34 +115,25 @@ def _cost_of_explaining(frame: Frame, before: Match) -> int:
     return len(before.units) * sum(isinstance(event, Attacked) for event in frame.events)
 
 
-def _fogged(replay: Replay) -> list[Track]:
-    track = Track(replay.side)
-    track.add(_between({}, replay.state(0)))
-    for frame in replay:
-        track.add(_recorded(frame), frame.events)
-    return [track]
+def tracks(replay: Replay) -> list[dict[str, Any]]:
+    """Every point of view that a replay has, as JSON-ready data.
 
-
-def _whole(replay: Replay) -> list[Track]:
-    """The referee's track, then the sides'. Those are made from views, as fogged replays are."""
-    referee, sides = Track(None), {side: Track(side) for side in replay.scenario.sides}
+    The first is the file's own, with explanations: the referee's, which has no `side`, or else the
+    fogged side's. The rest are made from views, as fogged replays are.
+    """
+    own = Track(replay.side)
+    sides = {side: Track(side) for side in replay.scenario.sides if replay.side is None}
     known: dict[str, State] = {side: {} for side in sides}
     before, budget = None, EXPLAINING
     for frame, match in replay.glances():
         if frame is None or before is None:
-            referee.add(_between({}, replay.state(0)))
+            own.add(_between({}, replay.state(0)))
         else:
             budget -= _cost_of_explaining(frame, before)
             explained = explain_step(frame, before) if budget >= 0 else []
-            referee.add(_recorded(frame), frame.events, {it.event: it.lines for it in explained})
+            own.add(_recorded(frame), frame.events, {it.event: it.lines for it in explained})
         for side, track in sides.items():
-            knew, known[side] = known[side], _knowledge(match.view(side))
+            knew, known[side] = known[side], known_state(match.view(side))
             track.add(_between(knew, known[side]), frame.told[side] if frame else ())
         before = match
-    return [referee, *sides.values()]
-
-
-def tracks(replay: Replay) -> list[dict[str, Any]]:
-    """Every point of view that a replay has, as JSON-ready data. The referee's has no `side`."""
-    made = _whole(replay) if replay.side is None else _fogged(replay)
-    return [{"side": track.side, "frames": track.frames} for track in made]
+    return [{"side": track.side, "frames": track.frames} for track in (own, *sides.values())]

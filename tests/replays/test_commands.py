@@ -1,6 +1,7 @@
 """`play`, and the commands that take a replay."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -96,10 +97,13 @@ def test_an_illegal_order_is_shown_with_its_bot(monkeypatch):
     assert "blue (lost), round 1: Order 1 is refused" in said and '"to": [999, 0]' in said
 
 
-def test_the_example_of_a_branch_runs():
-    run("play --bot random --bot random --seed 7 -o a.dfr")
-    line = debugging.branch.__doc__.split("Example: defilade ")[1]
-    run("", *shlex.split(line), "--bot", "random", "--bot", "random")
+def test_the_examples_of_the_manual_and_the_help_run_on_one_replay():
+    manual = (Path(__file__).parents[2] / "docs" / "replays.md").read_text("utf-8")
+    table = re.findall(r"^\| `defilade (.*?)` \|", manual, re.M)
+    helps = [command.__doc__.split("Example: defilade ")[1] for _, command in debugging.COMMANDS]
+    assert {line.split()[0] for line in table} == {"play", *dict(debugging.COMMANDS)}
+    for words in dict.fromkeys(tuple(shlex.split(line)) for line in (*table, *helps)):
+        run("", *words, status=1 if words[0] == "diff" else 0)
 
 
 def test_house_rules_go_through_every_command():
@@ -127,7 +131,8 @@ def test_house_rules_go_through_every_command():
         ("log a.dfr --format csv --json", "cannot go with"),
         ("log a.dfr --format csv --told-to red", "defilade fog"),
         ("log a.dfr -o a.dfr", "being read"),
-        ("explain a.dfr --step 3", "no attacks"),
+        ("log a.dfr --told-to pink", "only for red, blue"),
+        ("explain a.dfr --step 3", "no attacks: the steps with attacks are 2"),
         ("explain a.dfr --step 0", "steps 1 to 3"),
         ("branch a.dfr --step 2 --order { -o b.dfr", "not JSON"),
         ("branch a.dfr --step 2 --order 5 -o b.dfr", "not well formed"),
@@ -145,6 +150,20 @@ def test_show_draws_what_the_referee_or_a_side_saw():
     assert "A . . B # ." in run("show a.dfr --side red").stdout
     assert data("show a.dfr --step 2")["state"]["A"]["Health"] == {"hp": 95}
     assert [it["id"] for it in data("show a.dfr --side red")["view"]["enemies"]] == ["A"]
+
+
+def test_show_lists_the_orders_of_a_step_but_not_to_the_other_side():
+    order = {"type": "attack", "unit": "a", "target": "A"}
+    assert json.loads(run("show a.dfr --step 2").stdout.splitlines()[-1]) == order
+    assert data("show a.dfr --step 2 --side red")["orders"] == [order]
+    for hidden in ("--step 2 --side blue", "--step 1 --side red", "--step 0"):  # 1 loads the dice
+        assert data(f"show a.dfr {hidden}")["orders"] == []
+
+
+def test_looking_at_one_step_does_not_read_the_whole_story(monkeypatch):
+    monkeypatch.delattr(replays.Replay, "stories")
+    assert "A . . B # ." in run("show a.dfr --side red").stdout
+    assert "hit 55.0%" in run("explain a.dfr --step 2").stdout
 
 
 def test_log_and_explain():
@@ -186,6 +205,14 @@ def test_a_branch_parts_from_its_source_at_its_step():
     found = data("diff a.dfr b.dfr", status=1)
     moved = {"entity": "a", "component": "Position", "field": "at", "a": [0, 0], "b": [1, 0]}
     assert found["step"] == 2 and moved | {"system": "movement", "unit": None} in found["changes"]
+
+
+def test_a_branch_says_which_bots_played_on():
+    assert (
+        "red (random) against blue (greedy)"
+        in run("branch a.dfr --step 2 --bot random -o b.dfr").stdout
+    )
+    assert data("branch a.dfr --step 2 -o b.dfr")["bots"] == {"red": "greedy", "blue": "greedy"}
 
 
 def test_a_fogged_replay_is_shown_logged_and_viewed():

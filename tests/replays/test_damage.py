@@ -1,6 +1,7 @@
 """Cut, changed, foreign and outsized files."""
 
 import gzip
+import re
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -88,6 +89,14 @@ def test_no_splice_verifies(start, length, insert):
     data = usual()[:start] + insert + usual()[start + length :]
     with suppress(ReplayError):
         assert replays.verify(data).ok == (data == usual())
+
+
+def test_the_bytes_before_the_damage_that_an_error_names_still_open():
+    data = changed(small(), len(small()) - 20, 1)  # in the second step's link
+    with pytest.raises(ReplayError, match=r"at byte \d+") as caught:
+        replays.load(data)
+    good = int(re.search(r"at byte (\d+)", str(caught.value))[1])
+    assert len(replays.load(data[:good])) == 1
 
 
 def test_records_cannot_be_dropped_swapped_or_added():

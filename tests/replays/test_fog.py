@@ -9,6 +9,7 @@ from recordings import battle, recorded, records, usual
 
 import defilade as d
 from defilade import replays
+from defilade.replays.viewer.tracks import tracks
 
 SCREENED = """
     a...A#..
@@ -98,3 +99,53 @@ def test_house_rules_are_fogged_as_views_fog_them():
 def test_an_unknown_side_is_refused():
     with pytest.raises(replays.ReplayError, match="no view for 'pink', only for red, blue"):
         fogged(usual(), "pink")
+
+
+def red_explains(match, script, unit):
+    """The fogged explanation of an attack in the last step."""
+    return replays.explain(replays.load(fogged(recorded(match, script))), -1, unit)
+
+
+def test_a_unit_that_dies_in_its_volley_is_explained_from_where_it_had_moved_to():
+    def script(match):
+        match.load_dice(to_hit=[20, 20])
+        match.act([d.Move("a", (4, 0)), d.Attack("a", "A"), d.Attack("b", "A")])
+
+    shell = {"shell": {"damage": 50, "range": 30, "blast": 1}}
+    units = {"a": {"hp": 5}, "b": {"weapons": ["shell"]}}
+    match = arranged("a....A ...... ...... .....b", weapons=shell, units=units)
+    it = red_explains(match, script, "a")
+    assert match.unit("a").hp == 0 and "(4, 0) to (5, 0), 1 cell" in it.lines[1]
+
+
+def test_an_enemy_may_take_the_cell_of_one_that_has_gone_out_of_sight():
+    def script(match):
+        match.end_turn()
+        match.act([d.Move("A", (5, 2)), d.Move("B", (5, 0)), d.Attack("B", "a")])
+
+    it = red_explains(match := arranged("a....AB ..###.. ..#...."), script, "B")
+    assert [unit.id for unit in match.view("red").enemies] == ["B"]
+    assert "(5, 0) to (0, 0)" in it.lines[1]
+
+
+def test_a_fogged_explanation_does_not_guess_at_what_the_enemy_saw():
+    def answer(match):
+        match.end_turn()
+        match.act(d.Attack("A", "a"))
+
+    theirs = red_explains(arranged("a..A"), answer, "A")
+    ours = red_explains(arranged("a..A"), lambda match: match.act(d.Attack("a", "A")), "a")
+    assert [look.unit for look in (*theirs.sight, *ours.sight)] == ["a", "a"]
+    assert (theirs.watchers, ours.watchers) == ([], ["a"])
+
+
+def test_the_page_of_a_fogged_replay_explains_its_attacks():
+    replay = replays.load(fogged(usual()))
+    (track,) = tracks(replay)
+    shown = [it["why"] for frame in track["frames"] for it in frame["events"] if "why" in it]
+    told = [
+        it.lines
+        for frame in replay
+        for it in replays.explain_step(frame, replay.glance(frame.number - 1))
+    ]
+    assert shown == told != []

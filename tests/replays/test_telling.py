@@ -9,7 +9,7 @@ from recordings import GOLDEN, recorded, usual
 
 import defilade as d
 from defilade import events, replays
-from defilade.replays.history import write_csv
+from defilade.replays.rows import write_csv
 from defilade.replays.sightlines import look
 
 PLANKS = {"passable": False, "size": "small", "hard": True, "durability": 30, "hardness": 3}
@@ -92,10 +92,15 @@ def test_the_odds_of_every_attack_agree_with_its_roll(path):
     assert explained
 
 
-def test_a_unit_that_did_not_attack_is_told_who_did():
-    replay = step(arranged("ab.A"), d.Attack("b", "A"), to_hit=2)
-    with pytest.raises(replays.ReplayError, match=r"a made no attack in step 1: .* were b"):
-        replays.explain(replay, 1, "a")
+def test_asking_for_an_attack_that_was_not_made_says_where_to_find_one():
+    def script(match):
+        match.act(d.Attack("b", "A"))
+        match.act(d.Attack("a", "A"))
+
+    replay = replays.load(recorded(arranged("a..A b... c..."), script))
+    for unit, hint in (("a", "a's attacks are at step 2"), ("c", "c never attacks")):
+        with pytest.raises(replays.ReplayError, match=f"in step 1: the attackers were b; {hint}"):
+            replays.explain(replay, 1, unit)
 
 
 def test_every_event_of_the_goldens_has_words_of_its_own():
@@ -112,6 +117,10 @@ def test_every_event_of_the_goldens_has_words_of_its_own():
         (events.Attacked(None, "a", (0, 0), "miss"), "someone unseen attacks a: miss"),
         (events.Attacked("A", None, None, "unknown"), "A attacks an unseen cell: result unseen"),
         (events.Moved("A", None, ((1, 2),)), "A is seen moving to (1, 2)"),
+        (
+            events.Plunged("a", 1, 4, 10, False, 0, (3,)),
+            "a plunges 1 inch (d20 4, needs 10) and falls",
+        ),
         (events.GuardSet("A", None), "A guards someone unseen"),
         (events.Healed("a_{0}", 4), "a_{0} is healed to 4 hp"),
         (events.MatchEnded(None, "round_limit"), "the match is drawn (round limit)"),
@@ -173,8 +182,57 @@ def test_a_kill_goes_to_the_attack_that_took_the_last_hit_point():
     match = arranged("a.A b.. c.B", units={"A": {"hp": 8}})
     replay = step(match, [d.Attack(unit, "A") for unit in "abc"], to_hit=[20, 20, 20])
     assert [row["kills"] for row in replays.attack_rows(replay)] == [0, 1, 0]
-    caveat = "odds a kill is reckoned from the 8 hp that A had before the volley"
-    assert caveat in text(replays.explain(replay, 1, "b"))
+
+
+def test_a_kill_is_also_reckoned_from_what_the_volley_has_left():
+    weapons = {"gun": {"damage": "1d6", "range": 30}}
+    match = arranged("a.A b.. c.. d.B", weapons=weapons, units={"A": {"hp": 8}})
+    orders = [*(d.Attack(unit, "A") for unit in "abc"), d.Attack("d", "B")]
+    replay = step(match, orders, to_hit=[20] * 4, damage=[5, 4, 1, 1])
+    first, second, third, other = (replays.explain(replay, 1, unit) for unit in "abcd")
+    assert first.volley is other.volley is None and second.odds["kill"] == "0"
+    assert second.volley == {"unit": "A", "hp": 3, "kill": "11/30"}  # 11 in 20, and then 3 to 6
+    assert "odds kill 36.7% from the 3 hp that the volley's earlier attacks leave A" in text(second)
+    assert third.volley == {"unit": "A", "hp": 0, "kill": "0"}
+    assert "odds the volley's earlier attacks are enough to kill A" in text(third)
+
+
+@pytest.mark.parametrize(
+    ("d20", "d10", "verdict"),
+    [
+        (15, 5, "b is in the way"),
+        (2, 5, "b is in the way, but the d20 misses it"),
+        (15, 8, "it goes wild"),
+        (15, 9, "clear, so the d20 decides"),
+    ],
+)
+def test_the_d10_says_what_it_decided(d20, d10, verdict):
+    match = arranged("a..b..A", ruleset="percentile", darkness=80)
+    it = replays.explain(step(match, d.Attack("a", "A"), to_hit=d20, d10=d10), 1, "a")
+    against = "b at (3, 0) up to 50%, concealment up to 80%"
+    assert f"d10 rolled {d10}, or {d10}0%, against {against}: {verdict}" in text(it)
+
+
+@pytest.mark.parametrize(
+    ("rows", "heights", "sight", "why"),
+    [
+        ("a.#.#.A", "0000000", "blocked", "the line does not clear wall at (2, 0)"),
+        ("a.....A", "0100500", "blocked", "the line does not clear height 5 at (4, 0)"),
+        ("a..#..A", "5000005", "easy", "the line passes over wall at (3, 0)"),
+        (
+            "a.....T.A",
+            "000000000",
+            "difficult",
+            "the line is open, but A is out of awareness range "
+            "(24 cells in the open, 6 through woods)",
+        ),
+    ],
+)
+def test_a_look_names_what_is_in_its_way(rows, heights, sight, why):
+    woods = {"woods": {"size": "large", "concealment_level": "concealed"}}
+    match = arranged(rows, heights=heights, ruleset="awareness", terrain=woods)
+    seen = look(match, match.unit("a"), match.unit("A"))
+    assert (seen.sight, seen.why) == (sight, why)
 
 
 def test_a_shaped_charge_is_not_told_as_a_sphere():

@@ -197,3 +197,13 @@ def test_diff_shows_the_first_order_that_differs():
     ]
     note = replays.diff(*map(replays.load, shots)).notes[0]
     assert note.splitlines()[1] == '  @orders attack.target of a: a "A", b "B"'
+
+
+def test_orders_of_two_units_are_not_compared_field_by_field():
+    moves = [
+        recorded(arranged("a..A b..."), lambda it, unit=unit: it.act(d.Move(unit, (1, 0))))
+        for unit in "ab"
+    ]
+    a, b = (f'{{"type": "move", "unit": "{unit}", "to": [1, 0]}}' for unit in "ab")
+    note = replays.diff(*map(replays.load, moves)).notes[0]
+    assert note.splitlines()[1:] == [f"  @orders move: a {a}, b {b}"]

@@ -34,7 +34,7 @@ def verify(
 ) -> None:
     """Check every byte of some replays, and that their orders still play out the same.
 
-    Example: defilade verify a.dfr tests/replays/golden
+    Example: defilade verify a.dfr
     """
     from defilade import replays
 
@@ -46,8 +46,9 @@ def verify(
                 raise replays.ReplayError(f"{file} holds no {' or '.join(_SUFFIXES)} files")
             verdict = replays.verify(file, extensions)
         except (replays.ReplayError, OSError) as error:
-            warn(f"error: {described(error)}")
-            reports.append({"file": str(file), "ok": False, "status": "error", "error": str(error)})
+            fault = described(error)
+            warn(f"error: {fault}")
+            reports.append({"file": str(file), "ok": False, "status": "error", "error": fault})
             status = BAD_INPUT
             continue
         reports.append({"file": str(file), **verdict.to_dict()})

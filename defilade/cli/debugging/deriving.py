@@ -6,12 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from defilade.cli.common import (
-    ExtensionOption,
-    JsonOption,
-    say,
-    say_json,
-)
+from defilade.cli.common import ExtensionOption, JsonOption, say, say_json
 from defilade.cli.debugging.files import (
     FileArgument,
     Names,
@@ -21,9 +16,8 @@ from defilade.cli.debugging.files import (
     opened,
     say_written,
 )
-from defilade.cli.playing import summary
+from defilade.cli.playing import lineup, summary
 from defilade.cli.seating import BotOption, running_bots, seated, seats
-from defilade.match import to_plain
 
 
 def _parsed(orders: list[str]) -> Iterator[Any]:
@@ -55,17 +49,19 @@ def branch(
     Example: defilade branch a.dfr --step 1 --order '{"type":"go_to_ground","unit":"r1"}' -o b.dfr
     """
     from defilade import replays
+    from defilade.replays.narration import ending
 
     replay, orders = opened(file, extension, out), list(_parsed(order or []))
+    names = seats(replay.scenario.sides, bot)
     with running_bots(as_json):
-        players = seated(seats(replay.scenario.sides, bot), replay.seed or 0)
+        players = seated(names, replay.seed or 0)
         match = replays.branch(replay, step, out, orders, players, keep=not drop)
     if as_json:
-        say_json({**summary(match), "step": replay.number(step), "replay": str(out)})
+        say_json({**summary(match), "step": replay.number(step), "bots": names, "replay": str(out)})
     else:
+        say(f"played on from step {replay.number(step)} by {lineup(names)}")
         for name, result in ((file, replay.result), (out, match.result)):
-            ending = result and replays.narrate({"type": "match_ended", **to_plain(result)})
-            say(f"{name}: {ending or 'unfinished'}")
+            say(f"{name}: {ending(result) if result else 'unfinished'}")
     leave(replay)
 
 

@@ -1,14 +1,15 @@
 """The commands that look at a replay: `show`, `explain` and `view`."""
 
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from defilade.cli.common import ExtensionOption, JsonOption, say, say_json, say_table
 from defilade.cli.debugging.files import FileArgument, StepOption, leave, opened, say_written
 from defilade.cli.drawing import draw_match, draw_view
-from defilade.match import View, to_plain
+from defilade.match import to_plain
 from defilade.rules.unit import Unit
 
 if TYPE_CHECKING:
@@ -18,13 +19,29 @@ if TYPE_CHECKING:
 def _unit_row(unit: Unit) -> list[object]:
     flags = {"gone to ground": unit.gone_to_ground, "ring": unit.ring, "unaware": not unit.aware}
     notes = ", ".join(name for name, applies in flags.items() if applies)
-    at = f"({unit.at[0]}, {unit.at[1]})" if unit.at else "off table"
+    at = unit.at or "off table"
     return [unit.id, unit.side, at, unit.facing, f"{unit.hp}/{unit.max_hp}", notes]
 
 
-def _say_intel(replay: "Replay", number: int, view: View | None) -> None:
-    from defilade.replays.fog import intel
+def _orders(replay: "Replay", number: int, side: str | None) -> list[Any]:
+    """A step's orders, as `branch` takes them. A side is shown only its own."""
+    frame = replay.step(number) if number else None
+    if frame is None or (side is not None and not frame.is_own(side)):
+        return []
+    return [to_plain(order) for order in frame.orders]
 
+
+def _say_position(replay: "Replay", number: int, side: str | None) -> None:
+    from defilade.replays.fog import intel
+    from defilade.replays.narration import ending
+
+    match = replay.glance(number, stories=False)
+    view = match.view(side) if side else None
+    doing = ending(match.result) if match.result else f"{match.active_side} to play"
+    say(f"step {number} of {len(replay)}, round {match.round}: {doing}\n")
+    say(f"{draw_view(view) if view else draw_match(match)}\n")
+    units = (*view.units, *view.enemies) if view else match.units
+    say_table(("unit", "side", "at", "facing", "hp", ""), map(_unit_row, units))
     known = intel(replay, number, view)
     for lost in known.last_known:
         say(f"{lost.id} was last seen at {lost.at}, in round {lost.round}")
@@ -39,30 +56,27 @@ def show(
     extension: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Draw the board after a step, as the referee or one side saw it.
+    """Draw the board after a step, as the referee or one side saw it, and list the step's orders.
 
-    Example: defilade show a.dfr --step 12 --side red
+    Example: defilade show a.dfr --step 10 --side red
     """
     replay = opened(file, extension)
     number = replay.number(step)
-    if side not in (None, *replay.reader.sides):
-        raise ValueError(
-            f"there is no view for {side!r}, only for {', '.join(replay.reader.sides)}"
-        )
-    match = replay.glance(number)
-    view = match.view(side) if side else None
+    if side is not None:
+        replay.reader.require_side(side)
+    orders = _orders(replay, number, side)
     if as_json:
-        held = {"view": view.to_dict()} if view else {"state": to_plain(replay.state(number))}
-        say_json({"step": number, "steps": len(replay), "notes": replay.notes, **held})
+        data = {"step": number, "steps": len(replay), "notes": replay.notes, "orders": orders}
+        if side is None:
+            say_json(data | {"state": to_plain(replay.state(number))})
+        else:
+            say_json(data | {"view": replay.glance(number).view(side).to_dict()})
     else:
-        result = match.result
-        ending = result and f"{result.winner or 'nobody'} has won ({result.reason})"
-        doing = ending or f"{match.active_side} to play"
-        say(f"step {number} of {len(replay)}, round {match.round}: {doing}\n")
-        say(f"{draw_view(view) if view else draw_match(match)}\n")
-        units = (*view.units, *view.enemies) if view else match.units
-        say_table(("unit", "side", "at", "facing", "hp", ""), map(_unit_row, units))
-        _say_intel(replay, number, view)
+        _say_position(replay, number, side)
+        if orders:
+            say(f"\nthe orders of step {number}:")
+        for order in orders:
+            say(f"  {json.dumps(order, ensure_ascii=False)}")
     leave(replay)
 
 
@@ -75,16 +89,12 @@ def explain(
 ) -> None:
     """Take an attack apart: the line, sight, odds, modifiers, dice and damage.
 
-    Example: defilade explain a.dfr --step 12 --unit r1
+    Example: defilade explain a.dfr --step 10 --unit r3
     """
-    from defilade import replays
+    from defilade.replays.explanation import attacks_at
 
     replay = opened(file, extension)
-    frame = replay.step(step)
-    if unit is not None:
-        found = [replays.explain(replay, step, unit)]
-    elif not (found := replays.explain_step(frame, replay.glance(frame.number - 1))):
-        raise ValueError(f"step {frame.number} has no attacks: `log --type attacked` lists them")
+    found = attacks_at(replay, step, unit)
     if as_json:
         say_json({"notes": replay.notes, "attacks": [each.to_dict() for each in found]})
     else:

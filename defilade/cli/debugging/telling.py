@@ -9,12 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from defilade.cli.common import (
-    ExtensionOption,
-    JsonOption,
-    say,
-    say_json,
-)
+from defilade.cli.common import ExtensionOption, JsonOption, say, say_json
 from defilade.cli.debugging.files import FileArgument, Names, leave, opened
 from defilade.match import to_plain
 
@@ -51,7 +46,7 @@ def _deliver(text: str, out: Path | None) -> None:
 
 
 def _exported(rows: Iterator[dict[str, Any]], form: Format) -> str:
-    from defilade.replays.history import write_csv
+    from defilade.replays.rows import write_csv
 
     if form is Format.JSONL:
         return "".join(f"{json.dumps(row)}\n" for row in rows)
