@@ -128,12 +128,15 @@ def _obstacles(picture: Picture, at: Cell, burst: Cell, cell: Cell) -> list[Obst
 def _reductions(
     picture: Picture, weapon: Weapon, burst: Cell, victim: Unit | Obstacle, against: Obstacle | None
 ) -> list[Reduction]:
-    cell = victim.cell if isinstance(victim, Unit) else victim.at
+    cell = _cell_of(victim)
     crossings = picture.line().crossings(burst, cell)
     if isinstance(victim, Unit) and cell != burst:
         crossings.append((cell,))
-    reductions = []
+    board, reductions = picture.board, []
+    level = max(board.ground_at(burst), board.ground_at(cell))
     for crossing in crossings:
+        if not board.has_object(crossing[0]) and board.ground_at(crossing[0]) <= level:
+            continue  # as most are
         options = [
             [
                 _reduction(picture, weapon, victim, each)
@@ -148,21 +151,34 @@ def _reductions(
     return [_reduction(picture, weapon, victim, against), *reductions] if against else reductions
 
 
+def _cell_of(thing: Unit | Obstacle) -> Cell:
+    return thing.cell if isinstance(thing, Unit) else thing.at
+
+
+def reaches(
+    picture: Picture, weapon: Weapon, burst: Cell, against: Obstacle | None, victim: Unit | Obstacle
+) -> bool:
+    """Whether a blast gets to a thing at all, however weakened."""
+    cell = _cell_of(victim)
+    # Along the edges of hexes, the cell before an object is two steps from it.
+    if not picture.board.grid.within(burst, cell, weapon.blast) and victim != against:
+        return False
+    return _attenuates(picture.rules, weapon) or not walled_off(picture, burst, cell)
+
+
+def _attenuates(rules: Ruleset, weapon: Weapon) -> bool:
+    return rules.attenuation and not weapon.seeps
+
+
 def expose(
     picture: Picture, shot: Shot, burst: Cell, against: Obstacle | None, victim: Unit | Obstacle
-) -> Exposure | None:
-    """How a blast reaches one thing, or None if it does not."""
+) -> Exposure:
+    """What lies between a blast and a thing that it reaches."""
     rules, weapon = picture.rules, shot.weapon
-    cell = victim.cell if isinstance(victim, Unit) else victim.at
-    # Along the edges of hexes, the cell before an object is two steps from it.
-    if victim != against and not picture.board.grid.within(burst, cell, weapon.blast):
-        return None
     reductions = []
-    if rules.attenuation and not weapon.seeps:
+    if _attenuates(rules, weapon):
         sheltering = against if isinstance(victim, Unit) and shot.aims_at(victim) else None
         reductions = _reductions(picture, weapon, burst, victim, sheltering)
-    elif walled_off(picture, burst, cell):
-        return None
     counted = tuple(each for each in reductions if each.degree != "none")
     if isinstance(victim, Obstacle):
         return Exposure(victim, counted)
@@ -175,9 +191,9 @@ def expose(
     return Exposure(victim, counted, toughness)
 
 
-def exposures(
+def victims(
     picture: Picture, shot: Shot, burst: Cell, against: Obstacle | None
-) -> list[Exposure]:
+) -> list[Unit | Obstacle]:
     """Every unit and then every obstacle that a blast reaches."""
     board, radius = picture.board, shot.weapon.blast
     things: list[Unit | Obstacle] = [
@@ -193,8 +209,15 @@ def exposures(
             things.append(picture.ground_at(cell, height))
     if against is not None and not board.grid.within(burst, against.at, radius):
         things.append(against)
-    found = [expose(picture, shot, burst, against, thing) for thing in things]
-    return [exposure for exposure in found if exposure is not None]
+    return [thing for thing in things if reaches(picture, shot.weapon, burst, against, thing)]
+
+
+def exposures(
+    picture: Picture, shot: Shot, burst: Cell, against: Obstacle | None
+) -> list[Exposure]:
+    """How a blast reaches each of its victims."""
+    reached = victims(picture, shot, burst, against)
+    return [expose(picture, shot, burst, against, thing) for thing in reached]
 
 
 def blast_loss(rules: Ruleset, weapon: Weapon, exposure: Exposure, damage: int) -> int:

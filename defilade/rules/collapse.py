@@ -21,6 +21,24 @@ class Collapse(Struct, frozen=True, gc=False):
     losses: tuple[tuple[Obstacle, int], ...]
 
 
+def unstable_at(picture: Picture, cell: Cell) -> Obstacle | None:
+    """A cell's object, if it is one that collapses."""
+    standing = picture.object_at(cell)
+    return standing if standing and "unstable" in standing.terrain.tags else None
+
+
+def joined(picture: Picture, cell: Cell) -> frozenset[Cell]:
+    """The unstable objects that one chain of falls could take, starting with a cell's."""
+    found: set[Cell] = set()
+    waiting = [cell]
+    while waiting:
+        at = waiting.pop()
+        if at not in found and unstable_at(picture, at):
+            found.add(at)
+            waiting += picture.board.grid.neighbours(at)
+    return frozenset(found)
+
+
 def collapses(
     picture: Picture, left: Mapping[Cell, int], roll: Callable[[Cell, Dice], int]
 ) -> list[Collapse]:
@@ -33,8 +51,8 @@ def collapses(
     falling = sorted((cell for cell in left if left[cell] <= 0), key=lambda cell: cell[::-1])
     found = []
     for cell in falling:
-        obstacle = picture.object_at(cell)
-        if obstacle is None or "unstable" not in obstacle.terrain.tags:
+        obstacle = unstable_at(picture, cell)
+        if obstacle is None:
             continue
         damage = roll(cell, obstacle.terrain.collapse_damage)
         losses = []

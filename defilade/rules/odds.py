@@ -1,16 +1,17 @@
 """The exact odds of an attack, from the same functions that resolve it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Any
 
 from defilade.board import Cell
 from defilade.rules import outcomes
 from defilade.rules.d10 import Band
 from defilade.rules.dice import distribution
-from defilade.rules.outcomes import IMPACT_WAYS, Victim, Weakened
+from defilade.rules.outcomes import IMPACT_WAYS, Aftermaths, Landing, Victim, Weakened, victim_of
 from defilade.rules.penetration import penetrate
 from defilade.rules.picture import Picture
 from defilade.rules.ruleset import Ruleset
@@ -19,10 +20,7 @@ from defilade.rules.terrain import Obstacle, Terrain
 from defilade.rules.unit import Unit
 from defilade.rules.weapon import Weapon
 
-Harm = dict[Victim, int]
-
-MAX_COLLAPSE_OUTCOMES = 200
-_NO_COLLAPSE: list[tuple[Any, Harm]] = [(1, {})]
+_NO_COLLAPSE: list[tuple[Any, outcomes.Harm]] = [(1, {})]
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +55,6 @@ class Odds:
     ) -> None:
         """`bonuses` has the ways, `out_of` some number, that it is made with each extra damage."""
         self._picture, self._shot, self._bonuses, self._out_of = picture, shot, bonuses, out_of
-        self._chains: dict[Weakened, list[tuple[Fraction, Harm]]] = {}
         self.modifiers: dict[str, int] = shot.modifiers
         self.need: int = shot.need
         self.sight: str = shot.sight
@@ -78,13 +75,18 @@ class Odds:
     def _impacts(self) -> list[tuple[int, Any]]:
         return list(outcomes.impacts(self._picture, self._shot))
 
-    def _under_threat(self) -> bool:
-        """Whether an unstable object stands next to the target, where it could fall on it."""
-        picture, subject = self._picture, self._subject
-        if not (picture.rules.destruction and picture.field.unstable and subject and subject.at):
-            return False
-        near = map(picture.terrain, picture.board.features(subject.at, 1))
-        return any("unstable" in terrain.tags for terrain in near)
+    @cached_property
+    def _aftermaths(self) -> Aftermaths:
+        return Aftermaths(self._picture)
+
+    def _overhead(self, at: Cell) -> set[Cell]:
+        """The unstable objects whose fall could come to harm what is in a cell."""
+        picture, found = self._picture, set[Cell]()
+        if picture.rules.destruction and picture.field.unstable:
+            for cell in picture.board.features(at, 1):
+                if "unstable" in picture.terrain(cell).tags:
+                    found |= self._aftermaths.stack(cell)
+        return found
 
     def _direct_ways(self, target: Unit) -> tuple[dict[int, int], int]:
         """The usual case, quickly: a direct attack on a unit, with nothing to collapse."""
@@ -104,25 +106,14 @@ class Odds:
                         ways[0] -= count
         return ways, total
 
-    def _harms(self, only: Unit | None, falls: bool) -> Iterator[tuple[int, Harm, Weakened]]:
-        """Every outcome in which the attack is made, with its ways out of `_all_ways`."""
-        picture, shot = self._picture, self._shot
-        alike = Counter[tuple[Any, Any]]()  # most scattered bursts reach one victim the same way
-        for each in outcomes.landings(picture, shot, only):
-            if each.chains or each.exposures:
-                alike[tuple(each.chains), tuple(each.exposures)] += each.ways
-        for (chains, exposures), ways in alike.items():
-            landing = outcomes.Landing(ways, chains, exposures)
-            for bonus, bonus_ways in self._bonuses:
-                for rolled, count in distribution(shot.weapon.damage):
-                    lost = outcomes.harm(picture, shot, landing, rolled + bonus)
-                    left = outcomes.weakened(picture, lost) if falls else ()
-                    yield ways * bonus_ways * count, lost, left
-
-    def _aftermaths(self, left: Weakened) -> list[tuple[Fraction, Harm]]:
-        if left not in self._chains:
-            self._chains[left] = outcomes.aftermaths(self._picture, left, MAX_COLLAPSE_OUTCOMES)
-        return self._chains[left] or [(Fraction(1), {})]
+    @cached_property
+    def _rolls(self) -> list[tuple[int, int]]:
+        """Each damage that the attack may be made with, rising, and its ways."""
+        rolls = Counter[int]()
+        for bonus, bonus_ways in self._bonuses:
+            for rolled, count in distribution(self._shot.weapon.damage):
+                rolls[rolled + bonus] += bonus_ways * count
+        return sorted((+rolls).items())
 
     @property
     def _all_ways(self) -> int:
@@ -132,21 +123,36 @@ class Odds:
 
     @cached_property
     def _ways(self) -> tuple[dict[int, Any], int]:
-        subject, falls = self._subject, self._under_threat()
-        unit = subject if isinstance(subject, Unit) else None
-        if unit is not None and not falls and not self._shot.weapon.blast:
-            return self._direct_ways(unit)
-        if subject is None:
+        subject = self._subject
+        if subject is None or subject.at is None:
             return {0: 1}, 1
-        victim, first = outcomes.victim_of(subject), Counter[tuple[int, Weakened]]()
-        for count, harm, left in self._harms(None if falls else unit, falls):
-            first[harm.get(victim, 0), left] += count
+        overhead = self._overhead(subject.at)
+        if isinstance(subject, Unit) and not overhead and not self._shot.weapon.blast:
+            return self._direct_ways(subject)
+        first, victim = self._first_blows(subject, overhead), victim_of(subject)
         ways: dict[int, Any] = {0: self._all_ways - first.total()}
         for (lost, left), count in first.items():
-            for chance, more in self._aftermaths(left) if left else _NO_COLLAPSE:
+            for chance, more in self._aftermaths.of(left) if left else _NO_COLLAPSE:
                 in_all = lost + more.get(victim, 0)
                 ways[in_all] = ways.get(in_all, 0) + count * chance
         return ways, self._all_ways
+
+    def _first_blows(
+        self, subject: Unit | Obstacle, overhead: set[Cell]
+    ) -> Counter[tuple[int, Weakened]]:
+        """The ways of each loss to the target, with what is left of the objects over it."""
+        picture, shot, first = self._picture, self._shot, Counter[tuple[int, Weakened]]()
+        victim = victim_of(subject)
+        involved = {victim, *[(cell, False) for cell in overhead]}
+        alone = subject if isinstance(subject, Unit) and not overhead else None
+        landings = outcomes.landings(picture, shot, alone or (lambda it: victim_of(it) in involved))
+        for landing, ways in landings.items():
+            for damage, count in self._rolls if landing.chains or landing.exposures else ():
+                lost = outcomes.harm(picture, shot, landing, damage)
+                stacks = self._aftermaths.weakened(lost) if overhead else ()
+                left = tuple([each for stack in stacks for each in stack if each[0] in overhead])
+                first[lost.get(victim, 0), left] += ways * count
+        return first
 
     @cached_property
     def damage(self) -> dict[int, Fraction]:
@@ -177,30 +183,52 @@ class Odds:
     @cached_property
     def others(self) -> dict[str | Cell, Fraction]:
         """The chance that each other unit (by id) is hurt, and each object (by cell) is struck."""
-        subject = self._subject and outcomes.victim_of(self._subject)
 
-        def named(harm: Harm) -> frozenset[str | Cell]:
-            return frozenset(
-                victim if isinstance(victim, str) else victim[0]
-                for victim, lost in harm.items()
-                if victim != subject and (lost or not isinstance(victim, str))
-            )
+        def wanted(thing: Unit | Obstacle) -> bool:  # any other object is struck if it is reached
+            return isinstance(thing, Unit) or "unstable" in thing.terrain.tags
 
-        first = Counter[tuple[frozenset[str | Cell], Weakened]]()
-        for count, harm, left in self._harms(None, self._picture.field.unstable):
-            first[named(harm), left] += count
         ways: dict[str | Cell, Any] = {}
-        for (struck, left), count in first.items():
-            for chance, more in self._aftermaths(left) if left else _NO_COLLAPSE:
-                for name in struck | named(more):
-                    ways[name] = ways.get(name, 0) + count * chance
+        for landing, landing_ways in outcomes.landings(self._picture, self._shot, wanted).items():
+            for name, count in self._bystanders(landing).items():
+                ways[name] = ways.get(name, 0) + landing_ways * count
         names = sorted(ways, key=lambda name: (isinstance(name, tuple), name))
         return {name: Fraction(ways[name], self._all_ways) for name in names if ways[name]}
 
-    @property
+    def _name(self, victim: Victim) -> str | Cell | None:
+        """What `others` lists a victim under. An object and the ground beneath it share a cell."""
+        if self._subject is not None and victim == victim_of(self._subject):
+            return None
+        return victim if isinstance(victim, str) else victim[0]
+
+    def _bystanders(self, landing: Landing) -> dict[str | Cell, Any]:
+        """The ways of the damage roll in which one landing affects each of the others."""
+        picture, shot, rolls = self._picture, self._shot, self._rolls
+        first: dict[str | Cell, int] = {}
+        damages = [damage for damage, _ in rolls]
+        for victim, place in outcomes.first_affected(picture, shot, landing, damages).items():
+            if name := self._name(victim):
+                first[name] = min(place, first.get(name, place))
+        from_here_on = [*accumulate([count for _, count in reversed(rolls)], initial=0)][::-1]
+        ways: dict[str | Cell, Any] = {name: from_here_on[place] for name, place in first.items()}
+        objects = [each for each in landing.exposures if isinstance(each.victim, Obstacle)]
+        toppling = Landing(landing.chains, tuple(objects))
+        for place, (damage, count) in enumerate(rolls if objects or landing.chains else ()):
+            spared: dict[str | Cell, Fraction] = {}
+            for left in self._aftermaths.weakened(outcomes.harm(picture, shot, toppling, damage)):
+                for victim, risk in self._aftermaths.risks(left).items():
+                    name = self._name(victim)
+                    if name and first.get(name, len(rolls)) > place:
+                        spared[name] = spared.get(name, 1) * (1 - risk)  # stacks share no dice
+            for name, chance in spared.items():
+                ways[name] = ways.get(name, 0) + count * (1 - chance)
+        return ways
+
+    @cached_property
     def exact(self) -> bool:
         """False only if a chain of collapses had too many rolls to list, and was left out."""
-        return bool(self._ways) and all(self._chains.values())
+        if self._picture.rules.destruction and self._picture.field.unstable:
+            _ = self._ways, self.others  # between them they meet every chain
+        return self._aftermaths.complete
 
     def to_dict(self) -> dict[str, Any]:
         """The odds as JSON-ready data. Chances are strings such as "11/20"."""

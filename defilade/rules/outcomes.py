@@ -1,15 +1,18 @@
 """Every way that an attack's dice can fall, and the harm done in each."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
+from math import prod
 
 from msgspec import Struct
 
 from defilade.board import Cell
 from defilade.rules import blast
-from defilade.rules.collapse import collapses
+from defilade.rules.collapse import collapses, joined, unstable_at
 from defilade.rules.dice import Dice, distribution
 from defilade.rules.impact import (
     Chain,
@@ -26,17 +29,24 @@ from defilade.rules.terrain import Obstacle
 from defilade.rules.unit import Unit
 
 IMPACT_WAYS = 20 * 10 * 10  # the d20, the d10 and the limb
+MAX_COLLAPSE_OUTCOMES = 200
 
 # Who or what is harmed: a unit's id, or an obstacle's cell and whether it is the ground there.
 Victim = str | tuple[Cell, bool]
+Harm = dict[Victim, int]
+# The victims of a blast whose losses are wanted: one unit, or those that a function picks.
+Wanted = Unit | Callable[[Unit | Obstacle], bool]
 
 
 class Landing(Struct, frozen=True, gc=False):
-    """One way that an attack can come down, with only its damage left to roll."""
+    """One way that an attack can come down, with only its damage left to roll.
 
-    ways: int
-    chains: list[Chain]
-    exposures: list[blast.Exposure]
+    `unweighed` are the other victims of its blast, whose losses were not wanted.
+    """
+
+    chains: tuple[Chain, ...] = ()
+    exposures: tuple[blast.Exposure, ...] = ()
+    unweighed: tuple[Victim, ...] = ()
 
 
 class _Burst(Struct, frozen=True, gc=False):
@@ -83,45 +93,44 @@ def scatter_ways(picture: Picture) -> int:
     return len(picture.board.grid.facings) * picture.rules.scatter_cells
 
 
-def landings(picture: Picture, shot: Shot, only: Unit | None = None) -> list[Landing]:
-    """Each landing, with its ways out of IMPACT_WAYS * scatter_ways.
-
-    With `only`, a blast's other victims are left out, which is much quicker.
-    """
-    spread = scatter_ways(picture)
-    if not shot.weapon.blast:
-        return [
-            Landing(ways * spread, direct_chains(picture, shot, impact), [])
-            for ways, impact in impacts(picture, shot)
-        ]
-    bursts: Counter[_Burst] = Counter()
+def landings(picture: Picture, shot: Shot, wanted: Wanted) -> Counter[Landing]:
+    """Each landing, with its ways out of IMPACT_WAYS * scatter_ways."""
+    spread, found = scatter_ways(picture), Counter[Landing]()
+    bursts = Counter[_Burst]()
     for ways, impact in impacts(picture, shot):
-        cell, against = blast.burst_point(picture, shot, impact)
-        bursts[_Burst(cell, against, blast.scatters(impact), impact.stopped_at)] += ways
-    found = []
+        if shot.weapon.blast:
+            cell, against = blast.burst_point(picture, shot, impact)
+            bursts[_Burst(cell, against, blast.scatters(impact), impact.stopped_at)] += ways
+        else:
+            found[Landing(tuple(direct_chains(picture, shot, impact)))] += ways * spread
     for burst, ways in bursts.items():
         if not burst.scattered:
-            found.append(_landing(picture, shot, only, ways * spread, burst))
+            found[_landing(picture, shot, wanted, burst)] += ways * spread
             continue
         for direction in range(len(picture.board.grid.facings)):
             for cells in range(1, picture.rules.scatter_cells + 1):
                 cell = blast.scatter(picture, burst.at, direction, cells)
-                found.append(_landing(picture, shot, only, ways, _Burst(cell, None, True, None)))
+                found[_landing(picture, shot, wanted, _Burst(cell, None, True, None))] += ways
     return found
 
 
-def _landing(picture: Picture, shot: Shot, only: Unit | None, ways: int, burst: _Burst) -> Landing:
+def _landing(picture: Picture, shot: Shot, wanted: Wanted, burst: _Burst) -> Landing:
+    """Following the line to a victim is the slow part, so only those wanted get one."""
+    at, against = burst.at, burst.against
     if "shaped_charge" in shot.weapon.tags:
-        return Landing(
-            ways, [blast.jet(picture, shot, burst.at, burst.scattered, burst.stopped_at)], []
-        )
-    if only is None:
-        return Landing(ways, [], blast.exposures(picture, shot, burst.at, burst.against))
-    exposure = blast.expose(picture, shot, burst.at, burst.against, only)
-    return Landing(ways, [], [exposure] if exposure else [])
+        return Landing((blast.jet(picture, shot, at, burst.scattered, burst.stopped_at),))
+    if isinstance(wanted, Unit):
+        reached = blast.reaches(picture, shot.weapon, at, against, wanted)
+        return Landing((), (blast.expose(picture, shot, at, against, wanted),) if reached else ())
+    victims = blast.victims(picture, shot, at, against)
+    return Landing(
+        (),
+        tuple([blast.expose(picture, shot, at, against, it) for it in victims if wanted(it)]),
+        tuple([victim_of(it) for it in victims if not wanted(it)]),
+    )
 
 
-def harm(picture: Picture, shot: Shot, landing: Landing, damage: int) -> dict[Victim, int]:
+def harm(picture: Picture, shot: Shot, landing: Landing, damage: int) -> Harm:
     """What each thing that is struck loses, collapses aside."""
     lost = {}
     for chain in landing.chains:
@@ -136,24 +145,83 @@ def harm(picture: Picture, shot: Shot, landing: Landing, damage: int) -> dict[Vi
     return lost
 
 
-# How much durability each unstable object has left, where that is less than it had.
+def affected(lost: Harm) -> list[Victim]:
+    """The units that some harm hurts, and the obstacles that it strikes."""
+    return [victim for victim, loss in lost.items() if loss or not isinstance(victim, str)]
+
+
+def first_affected(
+    picture: Picture, shot: Shot, landing: Landing, damages: Sequence[int]
+) -> dict[Victim, int]:
+    """For each victim, the place in some rising damages from which it is affected."""
+    first = dict.fromkeys(landing.unweighed, 0)
+    for exposure in landing.exposures:
+        victim, loss = exposure.victim, partial(blast.blast_loss, picture.rules, shot.weapon)
+        least = 1 if isinstance(victim, Unit) else 0
+        first[victim_of(victim)] = bisect_left(damages, least, key=partial(loss, exposure))
+    for place, damage in enumerate(damages if landing.chains else ()):
+        for each in affected(harm(picture, shot, landing, damage)):
+            first.setdefault(each, place)
+    return first
+
+
+# How much durability some unstable objects have left, where that is less than they had.
 Weakened = tuple[tuple[Cell, int], ...]
 
 
-def weakened(picture: Picture, lost: dict[Victim, int]) -> Weakened:
-    """What some harm leaves of unstable objects. Nothing, if none of them falls."""
-    left = {}
-    for victim, loss in lost.items():
-        standing = None if isinstance(victim, str) or victim[1] else picture.object_at(victim[0])
-        if standing and standing.durability and "unstable" in standing.terrain.tags:
-            left[standing.at] = max(0, standing.durability - loss)
-    return tuple(sorted(left.items())) if 0 in left.values() else ()
+class Aftermaths:
+    """What collapses may add to an attack. Unstable objects that touch make up one *stack*."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._picture = picture
+        self._stacks: dict[Cell, frozenset[Cell]] = {}
+        self._listed: dict[Weakened, list[tuple[Fraction, Harm]]] = {}
+        self._risks: dict[Weakened, dict[Victim, Fraction]] = {}
+
+    @property
+    def complete(self) -> bool:
+        """Whether every chain asked about so far could be listed."""
+        return all(self._listed.values())
+
+    def stack(self, cell: Cell) -> frozenset[Cell]:
+        """The stack that a cell's object is in: empty, unless it is unstable."""
+        if cell not in self._stacks:
+            stack = joined(self._picture, cell)
+            self._stacks.update(dict.fromkeys((cell, *stack), stack))
+        return self._stacks[cell]
+
+    def weakened(self, lost: Harm) -> list[Weakened]:
+        """What some harm leaves of each stack in which it brings something down."""
+        stacks: dict[frozenset[Cell], dict[Cell, int]] = {}
+        for victim, loss in lost.items():
+            if not isinstance(victim, str) and not victim[1] and loss:
+                standing = unstable_at(self._picture, victim[0])
+                if standing and standing.durability:
+                    left = stacks.setdefault(self.stack(standing.at), {})
+                    left[standing.at] = max(0, standing.durability - loss)
+        return [tuple(sorted(left.items())) for left in stacks.values() if 0 in left.values()]
+
+    def of(self, left: Weakened) -> list[tuple[Fraction, Harm]]:
+        """Each further harm that may follow, with its chance. None follows if they are too many."""
+        if left not in self._listed:
+            self._listed[left] = _every_chain(self._picture, left)
+        return self._listed[left] or [(Fraction(1), {})]
+
+    def risks(self, left: Weakened) -> dict[Victim, Fraction]:
+        """The chance that each victim is affected by what follows."""
+        if left not in self._risks:
+            risks = self._risks[left] = {}
+            for chance, lost in self.of(left):
+                for victim in affected(lost):
+                    risks[victim] = risks.get(victim, 0) + chance
+        return self._risks[left]
 
 
-def aftermaths(
-    picture: Picture, left: Weakened, most: int
-) -> list[tuple[Fraction, dict[Victim, int]]]:
-    """Each further harm that collapses may do, with its chance. Empty if there are over `most`."""
+def _every_chain(picture: Picture, left: Weakened) -> list[tuple[Fraction, Harm]]:
+    """The harm of each way that a chain's dice can fall. Empty if there are too many."""
+    fallen = [picture.terrain(cell).collapse_damage for cell, durability in left if not durability]
+    if prod(len(distribution(dice)) for dice in fallen) > MAX_COLLAPSE_OUTCOMES:
+        return []
     found = []
     scripts: list[tuple[Fraction, tuple[int, ...]]] = [(Fraction(1), ())]
     while scripts:
@@ -164,14 +232,14 @@ def aftermaths(
             continue
         chance /= unrolled.sides**unrolled.count
         scripts += [(chance * ways, (*script, roll)) for roll, ways in distribution(unrolled)]
-        if len(found) + len(scripts) > most:
+        if len(found) + len(scripts) > MAX_COLLAPSE_OUTCOMES:
             return []
     return found
 
 
 def _scripted_chain(
     picture: Picture, left: dict[Cell, int], script: tuple[int, ...]
-) -> tuple[Dice | None, dict[Victim, int]]:
+) -> tuple[Dice | None, Harm]:
     """Run a chain on given rolls. Gives the first dice that the script has no roll for."""
     rolls, unrolled = list(script), []
 
@@ -182,7 +250,7 @@ def _scripted_chain(
             unrolled.append(dice)
         return rolls.pop(0) if rolls else 0
 
-    outcome: dict[Victim, int] = {}
+    outcome: Harm = {}
     for fall in collapses(picture, left, roll):
         crushed: list[tuple[Unit | Obstacle, int]] = [
             (unit, max(0, fall.damage - unit.toughness)) for unit in fall.units
