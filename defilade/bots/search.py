@@ -6,7 +6,8 @@ from random import Random
 from defilade.bots.base import play_turn
 from defilade.bots.tactician import TacticianBot
 from defilade.bots.tactician.ground import Ground
-from defilade.bots.tactician.posts import Doctrine, Plan, Post, Survey, choose
+from defilade.bots.tactician.posts import Doctrine, Plan, Post, choose
+from defilade.bots.tactician.survey import Survey
 from defilade.bots.tactician.turn import Turn
 from defilade.components.referee import Reinforce
 from defilade.match import Match, View

@@ -9,9 +9,7 @@ import pytest
 from arrange import arranged, scenario
 
 from defilade import PRESETS, Match, Reinforce, load_scenario
-from defilade.bots import GreedyBot, RandomBot, bot_seed, play, play_turn
-from defilade.bots.search import SearchBot
-from defilade.bots.tactician import TacticianBot
+from defilade.bots import GreedyBot, RandomBot, SearchBot, TacticianBot, bot_seed, play, play_turn
 from defilade.rules.unit import Recruit
 from defilade.scenarios import generate_scenario
 

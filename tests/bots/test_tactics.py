@@ -3,10 +3,8 @@
 import pytest
 from arrange import arranged
 
-from defilade import Attack, Charge, GoToGround, Spot
-from defilade.bots import GreedyBot, play_turn
-from defilade.bots.search import SearchBot
-from defilade.bots.tactician import TacticianBot
+from defilade import Attack, Charge, GoToGround, Move, Spot
+from defilade.bots import GreedyBot, SearchBot, TacticianBot, play_turn
 
 upper = pytest.mark.parametrize("make", [TacticianBot, lambda seed: SearchBot(seed, rollouts=8)])
 ROOTED = {"speed": 0}
@@ -91,3 +89,30 @@ def test_it_does_not_shell_its_own(make):
     units = {"a": {"weapons": ["shell"], **ROOTED}, "b": {"weapons": [], **ROOTED}}
     orders = turn(arranged("a.......Ab", weapons=weapons, units=units), make)
     assert not [order for order in orders if isinstance(order, Attack)]
+
+
+@upper
+def test_it_keeps_a_rampart_while_it_has_a_shot(make):
+    rows = "a.............A\n...............\n..............."
+    heights = "440000000000000\n420000000000000\n000000000000000"
+    match = arranged(rows, heights=heights, units={"A": {"weapons": ["sword"]}})
+    assert Attack("a", "A", "gun") in turn(match, make)
+    assert match.view("red").board.ground_at(match.unit("a").at) == 4
+
+
+@upper
+def test_it_takes_the_steps_to_strike_at_the_top_of_a_cliff(make):
+    units = {"a": {"weapons": ["sword"], "speed": 9}, "A": ROOTED | {"weapons": ["sword"]}}
+    match = arranged("..a.A\n.....\n.....", heights="00004\n00004\n00024", units=units)
+    match.act(Move("a", (3, 0)))
+    match.end_turn()
+    match.end_turn()
+    assert Attack("a", "A", "sword") in turn(match, make)
+
+
+@upper
+def test_it_shoots_past_a_row_of_shields_at_whoever_has_none(make):
+    shielded = {name: {"shield": "tower", "facing": "w", "hp": 90} for name in "ABC"}
+    rows = "......A\n......B\na.....C\n......D"
+    match = arranged(rows, units=shielded | {"a": ROOTED})
+    assert Attack("a", "D", "gun") in turn(match, make)

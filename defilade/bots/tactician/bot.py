@@ -1,7 +1,8 @@
 """The bot that plans a turn when first asked, and then plays it out."""
 
 from defilade.bots.tactician.ground import Ground
-from defilade.bots.tactician.posts import Doctrine, Survey, choose
+from defilade.bots.tactician.posts import Doctrine, choose
+from defilade.bots.tactician.survey import Survey
 from defilade.bots.tactician.turn import Turn
 from defilade.components.orders import Order
 from defilade.match import View

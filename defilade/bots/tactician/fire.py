@@ -9,6 +9,7 @@ from defilade.rules.unit import Unit
 from defilade.rules.weapon import Weapon
 
 _SHOTS_WEIGHED = 3
+_AMONG_SHIELDS = 9  # more are weighed, as a rough worth cannot tell which shields are in the way
 _SPLASH = 0.7  # the share of a blast's worth that each further unit in it adds
 _THRIFT = 0.9  # a weapon that can run out must be this much better to be used
 _FROM_ABOVE = 0.7  # the exposure of a marked target to indirect fire
@@ -26,11 +27,13 @@ class Volley:
         self._view, self._ground = view, ground
         self._enemies = {enemy.id: enemy for enemy in view.enemies}
         self._left: dict[str, float] = {enemy.id: enemy.hp for enemy in view.enemies}
+        shields = any(enemy.shield for enemy in view.enemies)
+        self._weighed = _AMONG_SHIELDS if shields else _SHOTS_WEIGHED
         self.worth = 0.0
 
     def aim(self, unit: Unit) -> Attack | None:
         """Add a unit's best attack to the volley, if it has one that is worth making."""
-        shots = sorted(self._shots(unit), key=lambda shot: -shot[0])[:_SHOTS_WEIGHED]
+        shots = sorted(self._shots(unit), key=lambda shot: -shot[0])[: self._weighed]
         best, chosen, dealt = 0.0, None, 0.0
         for place, (_, weapon, target) in enumerate(shots):
             if weapon.blast and place and chosen:  # the odds of a blast are slow to work out

@@ -6,7 +6,8 @@ from defilade.bots.tactician import drills
 from defilade.bots.tactician.fire import Volley
 from defilade.bots.tactician.goals import fielded
 from defilade.bots.tactician.ground import Ground
-from defilade.bots.tactician.posts import Plan, Survey
+from defilade.bots.tactician.posts import Plan
+from defilade.bots.tactician.survey import Survey
 from defilade.components.orders import Move, Order
 from defilade.match import View
 
