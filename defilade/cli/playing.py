@@ -1,6 +1,6 @@
 """The `play` command."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -43,20 +43,26 @@ def lineup(names: dict[str, str]) -> str:
     return " against ".join(f"{side} ({name})" for side, name in names.items())
 
 
+def _commentate(text: str) -> None:
+    """A reader that leaves early, as `head` does, must not cut the recording short."""
+    with suppress(BrokenPipeError):
+        say(text)
+
+
 def _tell(step: Step) -> None:
     from defilade.replays import narrate
 
     for event in (event for stage in step.stages for event in stage.events):
         if isinstance(event, events.TurnStarted | events.MatchEnded):
-            say(f"\n{narrate(event)}")
+            _commentate(f"\n{narrate(event)}")
         elif not isinstance(event, _DETAIL):
-            say(f"  {narrate(event)}")
+            _commentate(f"  {narrate(event)}")
 
 
 def _open(match: Match, names: dict[str, str]) -> None:
-    say(f"{match.scenario.name or 'A match'}, seed {match.seed}: {lineup(names)}\n")
-    say(draw_match(match))
-    say(f"\nround 1: {match.active_side} to play")
+    _commentate(f"{match.scenario.name or 'A match'}, seed {match.seed}: {lineup(names)}\n")
+    _commentate(draw_match(match))
+    _commentate(f"\nround 1: {match.active_side} to play")
     match.add_listener(_tell)
 
 

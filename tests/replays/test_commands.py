@@ -76,6 +76,16 @@ def test_play_shows_the_board_and_tells_the_battle():
     assert text.count("A red  B blue") == 2 and " attacks " in text and "round 2:" in text
 
 
+def test_play_finishes_its_replay_when_nobody_reads_on(monkeypatch):
+    def closed(text):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("defilade.cli.playing.say", closed)
+    with pytest.raises(BrokenPipeError):
+        run("play --bot random --bot random -o b.dfr")
+    assert replays.load("b.dfr").complete and replays.load("b.dfr").result
+
+
 def test_play_does_not_write_over_its_scenario():
     run("new ford.toml")
     assert "being read" in run("play ford.toml -o ./ford.toml", status=2).stderr
