@@ -53,6 +53,7 @@ class Board {
     // Attacks on a neighbour go over the counters, which would otherwise hide them.
     const attacks = (close) => ofType("attacked")
       .filter((event) => event.at && this.close(event) === close)
+      .sort((a, b) => (a === chosen.attack) - (b === chosen.attack)) // the open one is drawn on top
       .map((event) => this.attack(event, `${age(event)} ${event === chosen.attack ? "open" : ""}`));
     const { scale, x, y } = camera;
     byId("world").style.setProperty("--bold", Math.max(1, 0.28 / scale));

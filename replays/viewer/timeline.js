@@ -15,7 +15,7 @@ function drawTimeline({ track, liveryOf }) {
     if (step < track.last) paint(pen, box(x, 44, xOf(step + 1) - x + 0.5, 4), liveryOf(clock.active).colour);
     const tall = attacks(frame) && 3 + (14 * attacks(frame)) / most;
     if (tall) paint(pen, box(x - bar / 2, 43 - tall, bar, tall), "#a9b0ad");
-    if (clock.round === track.clocks[step - 1]?.round || x - labelled < 40) return;
+    if (clock.round === track.clocks[step - 1]?.round || x - labelled < 40 || x > width - 20) return;
     labelled = x;
     paint(pen, box(x, 2, 1, 42), "#566166");
     Object.assign(pen, { font: "10px sans-serif", fillStyle: "#a9b0ad" }).fillText(`R${clock.round}`, x + 4, 10);
