@@ -26,7 +26,7 @@ def fetch(url, token, body=None):
             with urlopen(Request(url, data, headers)) as answer:
                 return answer.read()
         except HTTPError as refusal:
-            if refusal.code != 503:
+            if refusal.code not in (502, 503, 504):
                 sys.exit(f"refused: {json.load(refusal)['message']}")
         except (OSError, HTTPException):
             pass

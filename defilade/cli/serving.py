@@ -1,10 +1,7 @@
 """The serve command."""
 
-import gc
-import socket
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +12,7 @@ from defilade.cli.common import ExtensionOption, JsonOption, extensions_from, sa
 from defilade.extras import require
 
 if TYPE_CHECKING:
-    from defilade.server import Limits, Server
+    from defilade.server import Limits
 
 KeyOption = Annotated[
     str | None, typer.Option(envvar="DEFILADE_KEY", help="The key that making a match needs.")
@@ -47,9 +44,10 @@ def serve(
     """
     require("server", "fastapi", "uvicorn", "websockets")
     from defilade.server import create_app
+    from defilade.server.standalone import listen, run
 
     limits, extensions = _limits(limit or ()), extensions_from(extension)
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         chosen = key_for(address, key)
         app = create_app(
@@ -57,7 +55,7 @@ def serve(
         )
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
         _announce(url, data, None if chosen == key else chosen, as_json)
-        _run(app, listener)
+        run(app, listener)
 
 
 def _announce(url: str, data: Path, new_key: str | None, as_json: bool) -> None:
@@ -88,34 +86,6 @@ def _limits(settings: Iterable[str]) -> "Limits":
         return msgspec.convert(given, Limits, strict=False)
     except msgspec.ValidationError as error:
         raise ValueError(f"--limit takes NAME=NUMBER: {error}") from None
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    """Bind here, not in uvicorn, so that a port in use is an ordinary error."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        raise ValueError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
-    # asyncio turns off Nagle's algorithm only on sockets that say they are TCP.
-    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
-
-
-def _run(app: "Server", listener: socket.socket) -> None:
-    import uvicorn
-
-    config = uvicorn.Config(
-        app,
-        log_level="warning",
-        access_log=False,
-        ws_max_size=1024,  # clients have nothing to say on a WebSocket
-        timeout_graceful_shutdown=2,
-    )
-    # Matches are many long-lived objects with no cycles, which the collector would keep visiting.
-    gc.freeze()
-    gc.set_threshold(50_000)
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
 
 
 COMMANDS = (("serve", serve),)

@@ -14,6 +14,7 @@ from defilade.components.referee import RefereeOrder
 from defilade.ecs.extension import Extension
 from defilade.match import Match
 from defilade.match.rulebook import rulebook
+from defilade.scenarios import Scenario
 from defilade.server import stream
 from defilade.server.access import Gate
 from defilade.server.calls import endpoint, refused
@@ -56,19 +57,23 @@ class Server(FastAPI):
 
     async def close(self) -> None:
         """Stop for good, and let go of the data folder. Nothing is lost if it is never called."""
+        self._hall.stopping.set()
         await self._hall.venue.close()
 
     async def create_match(
-        self, scenario: str | Mapping[str, Any] | None = None, **options: Any
+        self, scenario: str | Mapping[str, Any] | Scenario | None = None, **options: Any
     ) -> dict[str, Any]:
-        """What `POST /matches` does with these fields, without the key. Raises IllegalOrder."""
-        self._hall.start()
-        asked = decoded(msgspec.json.encode({"scenario": scenario, **options}), NewMatch)
-        return msgspec.structs.asdict(await self._hall.create(asked))
+        """What `POST /matches` does with these fields, without the key. Raises IllegalOrder.
+
+        It also takes a loaded Scenario, of any size.
+        """
+        own = scenario if isinstance(scenario, Scenario) else None
+        fields = options if own else {"scenario": scenario, **options}
+        asked = decoded(msgspec.json.encode(fields), NewMatch)
+        return msgspec.structs.asdict(await self._hall.create(asked, own))
 
     async def match(self, id: str) -> Match:
         """A copy of a match as it stands. It sees everything, so it is not for players."""
-        self._hall.start()
         async with await self._hall.find(id) as game:
             return game.match.fork()
 
@@ -76,7 +81,6 @@ class Server(FastAPI):
         self, id: str, orders: RefereeOrder | Iterable[RefereeOrder | dict[str, Any]]
     ) -> list[Event]:
         """`Match.referee`, stored before it returns and told to the players who see it."""
-        self._hall.start()
         table = await self._hall.find(id)
         async with table as game:
             return await table.commit(game, lambda: game.match.referee(orders))

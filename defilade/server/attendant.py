@@ -1,18 +1,19 @@
 """What happens in a turn with no request: a bot plays it, or the clock runs out."""
 
 import asyncio
+import logging
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from defilade.bots import BUILTIN
 from defilade.components.referee import Forfeit
 from defilade.server.jobs import Turn, bot_turn
-from defilade.server.store import log
 
 if TYPE_CHECKING:
     from defilade.server.table import Table
 
 RETRY_SECONDS = (0.25, 60)  # the first and the longest wait after a failure
+log = logging.getLogger(__name__)
 
 
 async def attend(table: "Table", side: str) -> None:

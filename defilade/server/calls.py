@@ -1,25 +1,27 @@
 """A request as the routes see it, and the turning of their results and errors into answers."""
 
 import asyncio
+import logging
 import re
+from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
 from defilade.rules.refusals import IllegalOrder
 from defilade.server.hall import Hall
-from defilade.server.messages import decoded
-from defilade.server.refusals import Refusal, body_of, status_of
-from defilade.server.store import log
+from defilade.server.messages import Error, decoded
+from defilade.server.refusals import Refusal, status_of
 from defilade.server.table import Table
 
 T = TypeVar("T")
 
 _PRIVATE = {"cache-control": "no-store"}
 _NUMBER = re.compile(r"-?[0-9]{1,15}")
+log = logging.getLogger(__name__)
 
 
 def bearer(connection: HTTPConnection) -> str:
@@ -60,21 +62,22 @@ class Call(NamedTuple):
 
     async def body(self, kind: type[T]) -> T:
         """The JSON body. No more than the limit is ever read."""
-        limits, body = self.hall.venue.limits, bytearray()
+        limits, body, more = self.hall.venue.limits, bytearray(), True
         declared = self.request.headers.get("content-length", "")
         size = int(declared) if _NUMBER.fullmatch(declared) else 0
         try:
             async with asyncio.timeout(limits.body_seconds):
-                chunks = self.request.stream()
-                while size <= limits.body_bytes and (chunk := await anext(chunks, b"")):
-                    body += chunk
-                    size = len(body)
-                await chunks.aclose()
-        except (TimeoutError, ClientDisconnect):
+                while more and size <= limits.body_bytes:
+                    part = await self.request.receive()
+                    if part["type"] == "http.disconnect":
+                        raise TimeoutError
+                    body += part.get("body", b"")
+                    size, more = len(body), part.get("more_body", False)
+        except TimeoutError:
             raise Refusal("too_slow") from None
         if size > limits.body_bytes:
             raise Refusal("too_large", f"a body has at most {limits.body_bytes} bytes")
-        return decoded(bytes(body), kind)
+        return decoded(bytes(body).removeprefix(BOM_UTF8), kind)
 
 
 def as_refusal(error: Exception) -> IllegalOrder:
@@ -89,7 +92,8 @@ def refused(refusal: IllegalOrder) -> Response:
     """The answer to a request that is refused."""
     status = status_of(refusal)
     headers = _PRIVATE | {"www-authenticate": "Bearer"} if status == 401 else _PRIVATE
-    return Response(msgspec.json.encode(body_of(refusal)), status, headers, "application/json")
+    body = msgspec.json.encode(Error(refusal.code, refusal.reason, refusal.index))
+    return Response(body, status, headers, "application/json")
 
 
 def endpoint(

@@ -9,7 +9,7 @@ from defilade.bots import bot_seed
 from defilade.components.events import Event
 from defilade.components.referee import Forfeit, RefereeOrder
 from defilade.ecs.extension import Extension
-from defilade.match import Match
+from defilade.match import Match, View
 from defilade.replays import Recorder, ReplayError, load, record, resume
 from defilade.server.jobs import Turn
 from defilade.server.store import Progress
@@ -23,6 +23,7 @@ class Game:
         self._tape = resumed[0] if resumed else BytesIO()
         self._recorder = resumed[1] if resumed else record(match, self._tape)
         self._opens = resumed is None
+        self._shown: View | None = None
         # The match and its recorder refer to each other, and an idle server may never collect.
         weakref.finalize(self, self._recorder.suspend)
 
@@ -58,13 +59,20 @@ class Game:
         """What tells one turn from another."""
         return self.match.round, self.active
 
+    def view(self, side: str) -> View:
+        """What a side knows now."""
+        view = self.match.view(side)
+        if side == self.active:
+            self._shown = view  # while it is held, the side's orders are checked without a new one
+        return view
+
     def take(self) -> Progress:
         """What there is to store since this was last asked."""
         if self.match.result:
             self._recorder.close()
         progress = Progress(self._tape.getvalue(), self._opens, self.active)
         self._tape.truncate(self._tape.seek(0))
-        self._opens = False
+        self._opens, self._shown = False, None
         return progress
 
     def play(self, side: str, steps: Sequence[Any], end_turn: bool) -> list[Event]:

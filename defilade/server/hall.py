@@ -7,6 +7,7 @@ from hmac import compare_digest
 from weakref import WeakValueDictionary
 
 from defilade.match import Match
+from defilade.scenarios import Scenario
 from defilade.server.access import Gate, hashed, new_token, seed_hash
 from defilade.server.game import Game
 from defilade.server.messages import Created, NewMatch
@@ -26,6 +27,7 @@ class Hall:
         self.venue, self.gate, self._turn_seconds = venue, gate, turn_seconds
         self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
         self._loop: asyncio.AbstractEventLoop | None = None
+        self.stopping = asyncio.Event()  # set to answer the requests that wait for events
 
     def start(self) -> None:
         """Set the stored matches' clocks and bots going, if they are not already.
@@ -39,13 +41,14 @@ class Hall:
             self.venue.open.add(record.id)
             self._table(record).attend()
         self.venue.spawn(self.venue.sweep())
-        self._loop = loop
+        self._loop, self.stopping = loop, asyncio.Event()  # an Event serves one loop only
 
     def _table(self, record: Record, game: Game | None = None) -> Table:
         return self._tables.setdefault(record.id, Table(self.venue, record, game))
 
     async def find(self, name: str) -> Table:
         """A match, by its id."""
+        self.start()
         if table := self._tables.get(name):
             return table
         record = await self.venue.store.find(name) if _ID.fullmatch(name) else None
@@ -70,14 +73,15 @@ class Hall:
             raise Refusal("wrong_token", "this needs a side's token")
         return table, side
 
-    async def create(self, asked: NewMatch) -> Created:
-        """Make a match and store it."""
+    async def create(self, asked: NewMatch, own: Scenario | None = None) -> Created:
+        """Make a match and store it. The host's `own` scenario has no upload's limits."""
+        self.start()
         venue, name = self.venue, secrets.token_hex(12)
         if len(venue.open) >= venue.limits.open_matches:
             raise Refusal("too_many_matches")
         venue.open.add(name)  # before any wait, so that racing requests cannot pass the limit
         try:
-            game = await asyncio.to_thread(self._begin, asked)
+            game = await asyncio.to_thread(self._begin, asked, own)
             tokens = {side: new_token() for side in game.match.sides if side not in asked.bots}
             created = Created(name, tokens, new_token(), seed_hash(game.match.seed))
             terms = self._terms(asked, created)
@@ -92,8 +96,8 @@ class Hall:
         table.attend()
         return created
 
-    def _begin(self, asked: NewMatch) -> Game:
-        scenario = scenario_for(asked, self.venue.limits)
+    def _begin(self, asked: NewMatch, own: Scenario | None) -> Game:
+        scenario = own or scenario_for(asked, self.venue.limits)
         check_bots(asked.bots, scenario)
         return Game(Match(scenario, secrets.randbits(128), self.venue.extensions))
 

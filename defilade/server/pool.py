@@ -4,11 +4,12 @@ import asyncio
 import pickle
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from subprocess import PIPE, Popen
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from defilade.server.worker import Reply
 
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 # multiprocessing would run the host's main module again, and outlive a server that is killed.
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; import defilade.server.worker as w; w.serve()"
+_START_SECONDS = 120
 
 
 class Worker:
@@ -26,7 +28,7 @@ class Worker:
         self._killed = self._retired = False
 
     def ask(self, packed: bytes, seconds: float) -> Reply:
-        """The reply to a job, or TimeoutError."""
+        """The reply to a job, or TimeoutError. Its seconds start once its imports are done."""
         if self._killed:  # just as it gave its last reply
             self.close()
         if self._process is None:
@@ -34,12 +36,23 @@ class Worker:
             self._process = Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
         process, self._killed = self._process, False
         assert process.stdin and process.stdout
-        timer = threading.Timer(0 if self._retired else seconds, self._kill)
-        timer.start()
-        try:
+        with self._within(_START_SECONDS):
             pickle.dump(packed, process.stdin)
             process.stdin.flush()
             reply: Reply = pickle.load(process.stdout)
+        if reply[0] == "begun":
+            with self._within(seconds):
+                reply = pickle.load(process.stdout)
+        return reply
+
+    @contextmanager
+    def _within(self, seconds: float) -> Iterator[None]:
+        """Kill the process if an exchange with it takes too long."""
+        seconds = 0 if self._retired else min(seconds, threading.TIMEOUT_MAX)
+        timer = threading.Timer(seconds, self._kill)
+        timer.start()
+        try:
+            yield
         except (EOFError, OSError, pickle.UnpicklingError):
             self.close()
             if self._killed:
@@ -47,7 +60,6 @@ class Worker:
             raise ChildProcessError("a worker process ended unexpectedly") from None
         finally:
             timer.cancel()
-        return reply
 
     def _kill(self) -> None:
         self._killed = True
@@ -78,15 +90,14 @@ class Pool:
     async def run(self, seconds: float, job: Callable[..., T], *args: Any) -> T:
         """What a function gives, or TimeoutError if it runs for too long."""
         loop = asyncio.get_running_loop()
-        result: T = await loop.run_in_executor(self._threads, self._run, seconds, job, args)
-        return result
+        return await loop.run_in_executor(self._threads, self._run, seconds, partial(job, *args))
 
-    def _run(self, seconds: float, job: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+    def _run(self, seconds: float, job: Callable[[], T]) -> T:
         # House rules that another process cannot import, a script's own, say, stay in this one.
         try:
-            packed = pickle.dumps((job, args))
+            packed = pickle.dumps(job)
         except (pickle.PicklingError, AttributeError, TypeError):
-            return job(*args)
+            return job()
         worker = self._free.pop()
         try:
             outcome, value = worker.ask(packed, seconds)
@@ -94,7 +105,7 @@ class Pool:
             self._free.append(worker)
         if outcome == "raised":
             raise value
-        return value if outcome == "done" else job(*args)
+        return cast(T, value) if outcome == "done" else job()
 
     def close(self) -> None:
         """Drop every job, and end the processes."""

@@ -1,7 +1,6 @@
 """Why a request is refused: stable codes, each with its HTTP status."""
 
 from types import MappingProxyType
-from typing import Any
 
 from defilade.rules.refusals import REFUSALS, IllegalOrder
 
@@ -50,8 +49,3 @@ class Refusal(IllegalOrder):
 def status_of(refusal: IllegalOrder) -> int:
     """The HTTP status of a refusal, the server's or the engine's."""
     return CODES[refusal.code][0] if refusal.code in CODES else ILLEGAL
-
-
-def body_of(refusal: IllegalOrder) -> dict[str, Any]:
-    """A refusal as it goes over the wire."""
-    return {"code": refusal.code, "message": refusal.reason, "index": refusal.index}

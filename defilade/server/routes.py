@@ -79,7 +79,7 @@ async def view(call: Call) -> bytes:
     """All that the side knows, and the `seq` for its next request."""
     table, side = await call.player()
     async with table as game:
-        return b'{"seq":%d,%b' % (game.seqs[side], game.match.view(side).to_json()[1:])
+        return b'{"seq":%d,%b' % (game.seqs[side], game.view(side).to_json()[1:])
 
 
 async def orders(call: Call) -> bytes:
@@ -100,7 +100,7 @@ async def events(call: Call) -> list[Event]:
     since, wait = number(call.request, "since", 0), number(call.request, "wait", 0)
     if not 0 <= wait <= MAX_WAIT_SECONDS:
         raise Refusal("malformed", f"`wait` is from 0 to {MAX_WAIT_SECONDS} seconds")
-    return await news(table, side, since, wait)
+    return await news(call, table, side, since, wait)
 
 
 async def legal(call: Call) -> bytes:

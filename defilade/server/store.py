@@ -1,8 +1,7 @@
-"""The data folder: one SQLite file, in which a request's steps and answer commit together."""
+"""Matches on disk. A request's steps and its answer commit together."""
 
 import asyncio
 import logging
-import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -13,39 +12,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from defilade.server.database import connect
 from defilade.server.messages import Timeout
 from defilade.server.refusals import Refusal
 
 T = TypeVar("T")
 
-FILE = "matches.sqlite"
-VERSION = 1
-_APPLICATION = int.from_bytes(b"dfld")
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE matches (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, terms BLOB NOT NULL,
-    active TEXT
-);
-CREATE INDEX open_matches ON matches (number) WHERE active IS NOT NULL;
-CREATE TABLE entries (
-    match INTEGER NOT NULL, replay BLOB NOT NULL, opens INTEGER NOT NULL, active TEXT,
-    side TEXT, seq INTEGER, request BLOB, answer BLOB
-);
-CREATE UNIQUE INDEX requests ON entries (match, side, seq);
-CREATE TRIGGER play_passes AFTER INSERT ON entries BEGIN
-    UPDATE matches SET active = NEW.active WHERE number = NEW.match AND active IS NOT NEW.active;
-END;
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 _ROWS = 120  # in one statement, which keeps under every SQLite's limit on parameters
-log = logging.getLogger("defilade.server")
-
-
-class StoreError(ValueError):
-    """The data folder cannot be used."""
+log = logging.getLogger(__name__)
 
 
 class Terms(msgspec.Struct, frozen=True):
@@ -87,41 +61,11 @@ class Entry(NamedTuple):
     answer: bytes | None = None
 
 
-def _connect(folder: Path) -> sqlite3.Connection:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with suppress(FileExistsError):  # it holds the seeds, so it is for this user alone
-        os.close(os.open(folder / FILE, os.O_CREAT | os.O_EXCL, 0o600))
-    db = sqlite3.connect(folder / FILE, timeout=0, isolation_level=None, check_same_thread=False)
-    try:
-        # The lock is held until the file is closed or the process dies.
-        db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
-        fresh = not db.execute("SELECT 1 FROM sqlite_master").fetchall()
-        query = "SELECT * FROM pragma_application_id, pragma_user_version"
-        ((application, version),) = db.execute(query).fetchall()
-        if not fresh and application != _APPLICATION:
-            raise StoreError(f"{folder / FILE} is another program's database")
-        if not fresh and version != VERSION:
-            raise StoreError(f"{folder} has format version {version}; this release reads {VERSION}")
-        db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-            + (_SCHEMA if fresh else "")
-        )
-    except BaseException:
-        db.close()
-        raise
-    return db
-
-
 class Store:
     """One thread does all the reading and writing, in the order that it was asked for."""
 
     def __init__(self, folder: Path) -> None:
-        try:
-            self._db = _connect(folder)
-        except (sqlite3.Error, OSError) as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                raise StoreError(f"another server is using the data folder {folder}") from None
-            raise StoreError(f"cannot use {folder} as a data folder: {error}") from None
+        self._db = connect(folder)
         self._thread = ThreadPoolExecutor(1, "defilade-store")
         self._guard = threading.Lock()
         self._batch: list[tuple[Entry, asyncio.Future[None]]] = []
@@ -180,15 +124,16 @@ class Store:
 
         return await self._run(write)
 
-    async def delete(self, match: int) -> None:
-        """Remove all of a match."""
+    async def delete(self, match: int) -> bool:
+        """Remove all of a match. Gives whether there was one."""
 
-        def write() -> None:
+        def write() -> bool:
             with self._transaction():
                 self._db.execute("DELETE FROM entries WHERE match = ?", (match,))
-                self._db.execute("DELETE FROM matches WHERE number = ?", (match,))
+                gone = self._db.execute("DELETE FROM matches WHERE number = ?", (match,))
+            return gone.rowcount > 0
 
-        await self._run(write)
+        return await self._run(write)
 
     async def replay(self, match: int) -> bytes:
         """A match's replay so far."""
@@ -214,8 +159,16 @@ class Store:
         with self._guard:
             self._batch.append((entry, written))
             if len(self._batch) == 1:
-                self._thread.submit(self._flush, loop)
+                # The requests that are ready now get in first: a sync costs far more than a row.
+                loop.call_soon(self._start_flush, loop)
         await written
+
+    def _start_flush(self, loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            self._thread.submit(self._flush, loop)
+        except RuntimeError as closed:
+            batch, self._batch = self._batch, []
+            _settle([written for _, written in batch], closed)
 
     def _flush(self, loop: asyncio.AbstractEventLoop) -> None:
         with self._guard:

@@ -1,14 +1,16 @@
 """A side's events as they happen. Each listener reads from its own cursor, so none has a queue."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from typing import Any
 
 import msgspec
+from starlette.types import Receive
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from defilade.components.events import Event
-from defilade.server.calls import as_refusal, bearer, number
+from defilade.server.calls import Call, as_refusal, bearer, number
 from defilade.server.hall import Hall
 from defilade.server.refusals import Refusal, status_of
 from defilade.server.table import Table
@@ -36,18 +38,34 @@ async def _next(
         await changed.wait()
 
 
-async def news(table: Table, side: str, cursor: int, wait: float) -> list[Event]:
+async def _first(*work: Coroutine[Any, Any, object], seconds: float | None = None) -> None:
+    """Run some things until one of them ends, however it does, and stop the rest."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        await asyncio.wait(tasks, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+async def _hang_up(receive: Receive) -> None:
+    while not (await receive())["type"].endswith(".disconnect"):
+        pass
+
+
+async def news(call: Call, table: Table, side: str, cursor: int, wait: int) -> list[Event]:
     """A side's events after a cursor, or none if some seconds pass without one."""
     events, _ = await _since(table, side, cursor)
-    if wait and not events:
-        with table.listening(side) as changed, suppress(TimeoutError):
-            async with asyncio.timeout(wait):
-                events, _ = await _next(table, side, cursor, changed)
+    if events or not wait:
+        return events
+    with table.listening(side) as changed:
+        gone, stopping = _hang_up(call.request.receive), call.hall.stopping.wait()
+        await _first(_next(table, side, cursor, changed), gone, stopping, seconds=wait)
+    events, _ = await _since(table, side, cursor)
     return events
 
 
 async def _tell(hall: Hall, socket: WebSocket, token: str) -> None:
-    hall.start()
     table, side = await hall.player(socket.path_params["id"], token)
     cursor, last = number(socket, "since", 0), False
     with table.listening(side) as changed:
@@ -73,11 +91,6 @@ async def _serve(hall: Hall, socket: WebSocket, token: str) -> None:
         await socket.close(code, reason)
 
 
-async def _hang_up(socket: WebSocket) -> None:
-    while (await socket.receive())["type"] != "websocket.disconnect":
-        pass
-
-
 def socket_endpoint(hall: Hall) -> Callable[[WebSocket], Awaitable[None]]:
     """The WebSocket. It accepts before it refuses, since a browser can read only a close code."""
 
@@ -87,13 +100,6 @@ def socket_endpoint(hall: Hall) -> Callable[[WebSocket], Awaitable[None]]:
         by_protocol = len(offered) == 2 and offered[0] == "bearer"
         await socket.accept("bearer" if by_protocol else None)
         token = offered[1] if by_protocol else bearer(socket)
-        tasks = [
-            asyncio.create_task(each) for each in (_serve(hall, socket, token), _hang_up(socket))
-        ]
-        try:
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
+        await _first(_serve(hall, socket, token), _hang_up(socket.receive))
 
     return stream

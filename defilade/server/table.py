@@ -1,6 +1,7 @@
 """One match on a server: one change at a time, and none seen until it is on disk."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -16,12 +17,13 @@ from defilade.server.attendant import attend
 from defilade.server.game import Game
 from defilade.server.messages import Orders
 from defilade.server.refusals import Refusal
-from defilade.server.store import Entry, Record, log
+from defilade.server.store import Entry, Record
 from defilade.server.venue import Venue
 
 T = TypeVar("T")
 
 _RESIGNATION = b"resign"  # its fingerprint
+log = logging.getLogger(__name__)
 
 
 class Table:
@@ -71,7 +73,7 @@ class Table:
     async def view(self, side: str) -> View:
         """What a side knows now."""
         async with self as game:
-            return game.match.view(side)
+            return game.view(side)
 
     async def preview(self, side: str, job: Callable[..., T], *args: Any) -> T:
         """A function of a side's view, away from the event loop, and one at a time for a side."""
@@ -152,9 +154,11 @@ class Table:
         """Remove the match from the store, even if it cannot be resumed."""
         async with self._lock:
             self.unload()
-            await self.venue.store.delete(self.number)
+            found = await self.venue.store.delete(self.number)
             self._turn_passed(None)
             self._wake_listeners()
+        if not found:
+            raise Refusal("unknown_match")
 
     @contextmanager
     def listening(self, side: str) -> Iterator[asyncio.Event]:

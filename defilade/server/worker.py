@@ -7,25 +7,35 @@ import os
 import pickle
 import sys
 import traceback
+from collections.abc import Callable
 from typing import Any, Literal
 
 from defilade.rules.refusals import IllegalOrder
 
-# "unknown": the job names something that this process cannot import.
-Reply = tuple[Literal["done", "raised", "unknown"], Any]
+# A job is "begun" and then "done" or "raised", unless it names something "unknown" to this process.
+Reply = tuple[Literal["begun", "done", "raised", "unknown"], Any]
 
 
-def _reply(packed: bytes) -> Reply:
+def _unpacked(packed: bytes) -> Callable[[], Any] | None:
     try:
-        function, args = pickle.loads(packed)
+        job: Callable[[], Any] = pickle.loads(packed)
     except Exception:
-        return "unknown", None
+        return None
+    return job
+
+
+def _outcome(job: Callable[[], Any]) -> Reply:
     try:
-        return "done", function(*args)
+        return "done", job()
     except IllegalOrder as refusal:
         return "raised", IllegalOrder(refusal.code, refusal.reason, refusal.index)
     except Exception:
         return "raised", RuntimeError(traceback.format_exc())
+
+
+def _send(answers: int, reply: Reply) -> None:
+    with open(answers, "wb", closefd=False) as pipe:
+        pickle.dump(reply, pipe)
 
 
 def serve() -> None:
@@ -36,8 +46,9 @@ def serve() -> None:
         os.nice(5)
     try:
         while True:
-            reply = _reply(pickle.load(sys.stdin.buffer))
-            with open(answers, "wb", closefd=False) as pipe:
-                pickle.dump(reply, pipe)
+            job = _unpacked(pickle.load(sys.stdin.buffer))
+            _send(answers, ("begun" if job else "unknown", None))
+            if job:
+                _send(answers, _outcome(job))
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
         return

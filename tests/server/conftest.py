@@ -11,6 +11,14 @@ import pytest
 
 from defilade.server import Limits, create_app
 
+PATIENCE = 120  # seconds, which only a test that fails waits for
+
+
+async def eventually(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not condition():
+            await asyncio.sleep(0.005)
+
 
 def field(rows=("......",), units=(("a", "red", 0, 0), ("A", "blue", 5, 0)), **rest):
     """A scenario's data. Units have 100 hp and a gun that does 5."""
@@ -47,10 +55,18 @@ class Seat:
 
     async def until(self, condition):
         """The first view that meets a condition."""
-        async with asyncio.timeout(20):
+        async with asyncio.timeout(PATIENCE):
             while not condition(view := await self.get("/view")):
-                await self.get("/events", since=view["cursor"], wait=20)
+                await self.get("/events", since=view["cursor"], wait=60)
         return view
+
+    async def waiting(self):
+        """A request for the side's next events, once the server has it waiting."""
+        since = (await self.get("/view"))["cursor"]
+        table = await self.site.app._hall.find(self.id)
+        task = asyncio.create_task(self.send("GET", f"/events?since={since}&wait=60"))
+        await eventually(lambda: table._listeners)
+        return task
 
 
 class Site:
@@ -92,7 +108,8 @@ class Process:
     def start(self, *options, cwd=None):
         command = [sys.executable, "-m", "defilade", "serve", "--port", "0", "--data", self.data]
         self.child = subprocess.Popen([*command, *options], stdout=subprocess.PIPE, cwd=cwd)
-        self.url = re.search(r"http://\S+", self.child.stdout.readline().decode())[0]
+        self.said = self.child.stdout.readline().decode()
+        self.url = re.search(r"http://[\d.:]+", self.said)[0]
         return self
 
     def kill(self):
@@ -109,6 +126,11 @@ def anyio_backend():
 @pytest.fixture(name="field")
 def field_fixture():
     return field
+
+
+@pytest.fixture(name="eventually")
+def eventually_fixture():
+    return eventually
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 from importlib import import_module
 
 import pytest
@@ -22,6 +23,11 @@ async def test_a_scenario_can_be_sent_as_text(site, code):
     assert code(wrong) == (422, "bad_scenario") and "colour" in wrong.json()["message"]
     assert code(await site.create(scenario="crossroads", scenario_text=TOML)) == (400, "malformed")
     assert code(await site.create()) == (400, "malformed")
+
+
+async def test_a_body_may_begin_with_a_byte_order_mark(site):
+    body = '{"scenario": "castle"}'.encode("utf-8-sig")
+    assert (await site.client.post("/matches", content=body)).status_code == 200
 
 
 async def test_a_request_names_no_file_and_no_code(site, field, code, tmp_path, monkeypatch):
@@ -77,7 +83,6 @@ async def test_a_body_is_read_no_further_than_the_limit(site, code):
     assert code(await red.send("POST", "/orders", content=endless())) == (413, "too_large")
     assert len(sent) == 4
     slow = asyncio.create_task(red.send("POST", "/orders", content=stalled()))
-    await asyncio.sleep(0)
     exact = b'{"seq": 0}'.ljust(1000)
     assert (await red.send("POST", "/orders", content=exact)).status_code == 200
     assert code(await red.send("POST", "/orders", content=exact + b" ")) == (413, "too_large")
@@ -116,15 +121,35 @@ async def test_the_limits_on_an_upload(site, field, code):
     assert (await site.client.get("/")).json()["limits"].items() >= sizes.items()
 
 
-async def test_a_costly_preview_is_cut_short_and_holds_up_no_order(
-    site, code, monkeypatch, tmp_path
-):
-    (tmp_path / "dawdling.py").write_text("import time\ndef job(*_): time.sleep(10)\n")
+DAWDLING = """
+import pathlib, time
+
+def job(*_):
+    pathlib.Path(__file__).with_name("begun").touch()
+    time.sleep(600)
+"""
+
+
+@pytest.fixture
+def dawdling(monkeypatch, tmp_path):
+    """Makes `/legal` take for ever. Gives whether it has begun."""
+    (tmp_path / "dawdling.py").write_text(DAWDLING)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(jobs, "legal_orders", import_module("dawdling").job)
-    await site.start(preview_seconds=0.5)
+    yield (tmp_path / "begun").exists
+    del sys.modules["dawdling"]
+
+
+async def test_a_costly_preview_is_cut_short(site, code, dawdling):
+    await site.start(preview_seconds=0.05)
+    red, *_ = await site.match()
+    assert code(await red.send("GET", "/legal")) == (422, "too_costly")
+
+
+async def test_a_costly_preview_holds_up_no_order(site, dawdling, eventually):
+    await site.start(preview_seconds=float("inf"))
     red, *_ = await site.match()
     costly = asyncio.create_task(red.send("GET", "/legal"))
-    await asyncio.sleep(0.02)
+    await eventually(dawdling)
     assert (await red.order(0, end_turn=True)).status_code == 200 and not costly.done()
-    assert code(await costly) == (422, "too_costly")
+    costly.cancel()

@@ -3,11 +3,15 @@
 import asyncio
 import os
 import sys
+import threading
+from contextlib import closing
 from importlib import import_module
+from time import monotonic
 
 import pytest
 
 from defilade.bots import BUILTIN
+from defilade.server.pool import Pool
 
 pytestmark = pytest.mark.anyio
 
@@ -36,7 +40,7 @@ class Broken(Bot):
 
 
 @pytest.fixture
-def thinking(tmp_path, monkeypatch):
+def thinking(tmp_path, monkeypatch, eventually):
     """Adds the bots above, and gives a wait for the slow one's process id."""
     (tmp_path / "odd_bots.py").write_text(ODD_BOTS)
     monkeypatch.syspath_prepend(tmp_path)
@@ -45,9 +49,7 @@ def thinking(tmp_path, monkeypatch):
     monkeypatch.setitem(BUILTIN, "broken", module.Broken)
 
     async def pid():
-        async with asyncio.timeout(20):
-            while not (tmp_path / "pid").exists():
-                await asyncio.sleep(0.01)
+        await eventually((tmp_path / "pid").exists)
         return int((tmp_path / "pid").read_text())
 
     yield pid
@@ -88,9 +90,26 @@ async def test_a_turn_cut_short_by_a_restart_is_played_after_it(site, thinking, 
 
 
 async def test_a_bot_that_runs_out_of_time_loses_its_turn(site, thinking):
-    await site.start(bot_seconds=0.2)
+    await site.start(bot_seconds=0.05)
     blue, _ = await site.match(bots={"red": "slow"})
     assert not over(await blue.until(own_turn))
+
+
+async def test_starting_a_process_is_not_counted_in_a_jobs_time(tmp_path, monkeypatch):
+    (tmp_path / "heavy.py").write_text("def job(): return 'done'")
+    monkeypatch.syspath_prepend(tmp_path)
+    job, timers = import_module("heavy").job, []
+    # The worker's import of it leaves a mark, and the job's own timer must come after that.
+    (tmp_path / "heavy.py").write_text("open(__file__ + '.read', 'w')\ndef job(): return 'done'")
+
+    def timer(seconds, action, real=threading.Timer):
+        timers.append((seconds, (tmp_path / "heavy.py.read").exists()))
+        return real(seconds, action)
+
+    monkeypatch.setattr(threading, "Timer", timer)
+    with closing(Pool(1)) as pool:
+        assert await pool.run(99, job) == "done"
+    assert timers[-1] == (99, True)
 
 
 async def test_a_bot_that_fails_forfeits_and_tells_only_the_log(site, thinking, caplog):
@@ -111,7 +130,7 @@ async def test_a_bot_thinks_again_if_the_match_changes_under_it(site, field, mon
         def act(self, view):
             seen.append(len(view.enemies))
             loop.call_soon_threadsafe(asked.set)
-            asyncio.run_coroutine_threadsafe(release.wait(), loop).result(20)
+            asyncio.run_coroutine_threadsafe(release.wait(), loop).result(120)
 
     monkeypatch.setitem(BUILTIN, "local", Local)
     units = (("a", "red", 2, 0), ("A", "blue", 0, 0), ("z", "green", 5, 0))
@@ -125,7 +144,7 @@ async def test_a_bot_thinks_again_if_the_match_changes_under_it(site, field, mon
 
 async def test_bots_in_every_seat_play_to_the_end(site, field):
     (host,) = await site.match(field(rounds=3), bots={"red": "random", "blue": "random"})
-    async with asyncio.timeout(20):
+    async with asyncio.timeout(120):
         while not over(status := await host.get()):
             await asyncio.sleep(0.02)
     assert status["round"] == 3
@@ -141,18 +160,19 @@ async def test_the_clock_ends_turns_until_the_match_ends(site, field):
 
 
 async def test_the_clock_starts_with_the_turn_and_not_with_a_step(site):
-    red, *_ = await site.match(turn_seconds=100)
-    await asyncio.sleep(0.3)
+    red, *_ = await site.match(turn_seconds=1000)
+    await asyncio.sleep(0.1)
     await red.order(0, {"type": "face", "unit": "a", "facing": "n"})
-    used = (await red.get())["seconds_left"]
+    assert (await red.get())["seconds_left"] <= 999.91
+    start = monotonic()
     await red.order(1, end_turn=True)
-    assert used <= 99.71 and (await red.get())["seconds_left"] > used
+    assert (await red.get())["seconds_left"] >= 999.99 - (monotonic() - start)
 
 
 async def test_a_clock_forfeits_after_a_restart_with_no_request_to_its_match(site):
     red, *_ = await site.match(turn_seconds=0.3, on_timeout="forfeit")
     await site.start(open_matches=1)
-    async with asyncio.timeout(20):
+    async with asyncio.timeout(120):
         while (await site.create(scenario="crossroads")).status_code == 429:
             await asyncio.sleep(0.05)
     assert (await red.get())["result"] == {"winner": "blue", "reason": "forfeit"}

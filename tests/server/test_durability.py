@@ -16,7 +16,8 @@ import pytest
 from defilade import Component, Extension, IllegalOrder, System, replays
 from defilade.ecs.world import World
 from defilade.server import StoreError, create_app
-from defilade.server.store import FILE, Store
+from defilade.server.database import FILE
+from defilade.server.store import Store
 
 pytestmark = pytest.mark.anyio
 
@@ -75,17 +76,22 @@ async def test_after_a_failed_write_memory_is_as_the_disk_is(site, monkeypatch, 
     assert (await site.create(scenario="crossroads")).status_code == 200
 
 
-async def test_nothing_is_answered_or_shown_before_it_is_written(site, monkeypatch):
+async def test_nothing_is_answered_or_shown_before_it_is_written(site, monkeypatch, eventually):
     red, blue, _ = await site.match()
     other, *_ = await site.match()
-    insert, disk = Store._insert, threading.Event()
-    monkeypatch.setattr(Store, "_insert", lambda *args: disk.wait(20) and insert(*args))
+    insert, writing, disk = Store._insert, threading.Event(), threading.Event()
+
+    def slow(*args):
+        writing.set()
+        disk.wait(60)
+        insert(*args)
+
+    monkeypatch.setattr(Store, "_insert", slow)
     order = asyncio.create_task(red.order(0, end_turn=True))
-    await asyncio.sleep(0.05)
+    await eventually(writing.is_set)
     look = asyncio.create_task(blue.get("/view"))
     await other.get("/view")
-    await asyncio.sleep(0.05)
-    early = order.done() or look.done()
+    early, _ = await asyncio.wait([order, look], timeout=0.05)
     disk.set()
     assert not early
     assert ((await order).status_code, (await look)["active_side"]) == (200, "blue")
@@ -107,12 +113,12 @@ async def test_orders_are_undone_if_the_end_of_the_turn_fails(site, code, error,
     assert await red.get("/view") == before
 
 
-async def test_a_slow_house_rule_holds_up_only_its_own_match(site):
-    release = threading.Event()
-    await site.start(extensions=[at_end_of_turn(lambda: release.wait(20))])
+async def test_a_slow_house_rule_holds_up_only_its_own_match(site, eventually):
+    begun, release = threading.Event(), threading.Event()
+    await site.start(extensions=[at_end_of_turn(lambda: begun.set() or release.wait(60))])
     (red, *_), (other, *_) = await site.match("crossroads"), await site.match()
     slow = asyncio.create_task(red.order(0, end_turn=True))
-    await asyncio.sleep(0.02)
+    await eventually(begun.is_set)
     assert (await other.order(0, SHOOT)).status_code == 200
     assert not slow.done()
     release.set()
@@ -152,8 +158,8 @@ async def test_a_match_goes_on_under_a_release_with_other_types(site):
     assert "attacked" in [each["type"] for each in await red.get("/events")]
 
 
-@pytest.mark.parametrize("limit", [{"idle_seconds": 0.05}, {"resident_matches": 1}])
-async def test_an_idle_match_leaves_memory_and_comes_back(site, limit):
+@pytest.mark.parametrize("limit", [{"idle_seconds": 0.1}, {"resident_matches": 1}])
+async def test_an_idle_match_leaves_memory_and_comes_back(site, limit, eventually):
     await site.start(**limit)
     red, blue, _ = await site.match(turn_seconds=600)
     await red.order(0, SHOOT)
@@ -161,15 +167,19 @@ async def test_an_idle_match_leaves_memory_and_comes_back(site, limit):
     async with await site.app._hall.find(red.id) as game:
         held = weakref.ref(game.match)
     del game
-    waiting = asyncio.create_task(red.get("/events", since=before["cursor"], wait=20))
-    await asyncio.sleep(0.01)
+    waiting, left = await red.waiting(), (await blue.get())["seconds_left"]
     await site.match()
-    await asyncio.sleep(0.15)
-    assert held() is None
+    await eventually(lambda: held() is None)
     assert await red.get("/view") == before
-    assert (await blue.get())["seconds_left"] < 599.9
+    assert (await blue.get())["seconds_left"] <= left
     await red.order(1, end_turn=True)
-    assert (await waiting)[-1]["side"] == "blue"
+    assert (await waiting).json()[-1]["side"] == "blue"
+
+
+async def test_an_order_that_arrives_as_the_server_closes_is_told_to_come_again(site, code):
+    red, *_ = await site.match()
+    site.app._hall.venue.store.close()
+    assert code(await red.order(0, end_turn=True)) == (503, "not_stored")
 
 
 async def test_a_data_folder_has_one_server_and_one_format(site):

@@ -122,22 +122,35 @@ async def test_waiting_for_events(site, code):
     red, blue, _ = await site.match()
     cursor = (await blue.get("/view"))["cursor"]
     assert await blue.get("/events", since=cursor) == []
-    waiting = asyncio.create_task(blue.get("/events", since=cursor, wait=20))
-    await asyncio.sleep(0.05)
-    assert not waiting.done()
+    waiting = await blue.waiting()
     await red.order(0, end_turn=True)
-    assert await waiting == [{"type": "turn_started", "side": "blue", "round": 1}]
+    assert (await waiting).json() == [{"type": "turn_started", "side": "blue", "round": 1}]
     assert code(await blue.send("GET", "/events?since=99")) == (422, "bad_cursor")
+
+
+async def test_a_wait_ends_with_nothing_when_the_server_closes(site):
+    red, *_ = await site.match()
+    waiting = await red.waiting()
+    await site.app.close()
+    async with asyncio.timeout(50):  # less than the wait
+        assert (await waiting).json() == []
+
+
+async def test_a_host_plays_its_own_scenario_whatever_the_limits_on_uploads(site, field):
+    await site.start(cells=1)
+    scenario = build_scenario(field())
+    made = await site.app.create_match(scenario, bots={"blue": "random"})
+    assert list(made["tokens"]) == ["red"]
+    await site.start(cells=1)
+    assert (await site.app.match(made["id"])).scenario.digest == scenario.digest
 
 
 async def test_only_the_host_deletes_a_match(site, code):
     red, _, host = await site.match()
     assert code(await red.send("DELETE")) == (403, "wrong_token")
-    cursor = (await red.get("/view"))["cursor"]
-    waiting = asyncio.create_task(red.send("GET", f"/events?since={cursor}&wait=20"))
-    await asyncio.sleep(0.05)
+    waiting = await red.waiting()
     assert (await host.send("DELETE")).status_code == 200
-    assert code(await waiting) == (404, "unknown_match")
+    assert code(await waiting) == code(await host.send("DELETE")) == (404, "unknown_match")
     assert code(await red.send("GET", "/view")) == (404, "unknown_match")
     await site.start()
     assert code(await red.send("GET", "/view")) == (404, "unknown_match")

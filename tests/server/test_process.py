@@ -1,13 +1,14 @@
 """A real `defilade serve` on loopback, over HTTP and WebSocket."""
 
 import json
+import re
 import runpy
+import select
 import signal
 import socket
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +25,7 @@ from defilade.cli.app import app as command
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-def begin(client, scenario="crossroads"):
+def begin(client, scenario):
     made = client.post("/matches", json={"scenario": scenario}).json()
     headers = {side: {"authorization": f"Bearer {each}"} for side, each in made["tokens"].items()}
     return f"/matches/{made['id']}", headers
@@ -37,12 +38,13 @@ def listen(process, match, since=0, **options):
 def closing_of(stream):
     with stream, pytest.raises(ConnectionClosed) as closed:
         while True:
-            stream.recv(10)
+            stream.recv(60)
     return closed.value.rcvd.code, closed.value.rcvd.reason
 
 
 def client_of(process):
-    return httpx.Client(base_url=process.url, trust_env=False, timeout=20)
+    # There is no TLS here, and reading the certificates is slow.
+    return httpx.Client(base_url=process.url, trust_env=False, timeout=60, verify=False)
 
 
 def play(client, match, headers, requests, turns):
@@ -68,11 +70,11 @@ def test_a_whole_match_with_a_kill_in_the_middle(process):
         return [client.get(f"{match}/view", headers=each).content for each in headers.values()]
 
     with client_of(process.start()) as client:
-        match, headers = begin(client)
+        match, headers = begin(client, "warehouse")
         options = {"additional_headers": headers["blue"], "max_queue": None}
         with listen(process, match, **options) as stream:
             play(client, match, headers, requests, 3)
-            heard += [json.loads(stream.recv(10)) for _ in range(3)]
+            heard += [json.loads(stream.recv(60)) for _ in range(3)]
             before = views(client)
             process.kill()
     with client_of(process.start()) as client:
@@ -85,7 +87,7 @@ def test_a_whole_match_with_a_kill_in_the_middle(process):
             assert stream.close_code == 1000
         replay = client.get(f"{match}/replay", headers=headers["red"]).content
 
-    local = Match(load_scenario("crossroads"), int(status["seed"], 16))
+    local = Match(load_scenario("warehouse"), int(status["seed"], 16))
     for side, body, answer in requests:
         events = local.act(body["orders"], side)
         assert answer == to_plain(events + ([] if local.result else local.end_turn(side)))
@@ -95,25 +97,23 @@ def test_a_whole_match_with_a_kill_in_the_middle(process):
 
 
 def test_a_kill_under_load_loses_no_acknowledged_request(process, field):
-    enough = threading.Barrier(5)
+    under_way = threading.Semaphore(0)
 
     def hammer(seat):
         (match, headers), done = seat, 0
         with client_of(process) as client, suppress(httpx.TransportError):
-            while True:
+            while done < 398:  # short of the match's last turn
                 body, side = {"seq": done // 2, "end_turn": True}, ("red", "blue")[done % 2]
-                if client.post(f"{match}/orders", json=body, headers=headers[side]).is_error:
-                    break
+                client.post(f"{match}/orders", json=body, headers=headers[side]).raise_for_status()
                 done += 1
                 if done == 10:
-                    enough.wait(20)
+                    under_way.release()
         return done
 
     with client_of(process.start()) as client, ThreadPoolExecutor(4) as threads:
         seats = [begin(client, field(rounds=200)) for _ in range(4)]
         counts = threads.map(hammer, seats)
-        enough.wait(20)
-        time.sleep(0.05)
+        assert all(under_way.acquire(timeout=60) for _ in seats)
         process.kill()
     with client_of(process.start()) as client:
         for (match, headers), done in zip(seats, counts, strict=True):
@@ -131,10 +131,10 @@ def test_a_websocket_is_refused_with_a_close_code(served, field):
     assert closing_of(listen(served, match, 99, **red)) == (4422, "bad_cursor")
     browser = {"subprotocols": ["bearer", headers["red"]["authorization"].split()[1]]}
     with listen(served, match, **red) as one, listen(served, match, **browser) as two:
-        assert one.recv(10) == two.recv(10)
+        assert one.recv(60) == two.recv(60)
         assert closing_of(listen(served, match, **red)) == (4429, "too_many_listeners")
     with listen(served, match, **red) as again:
-        assert json.loads(again.recv(10))["cursor"] == 1
+        assert json.loads(again.recv(60))["cursor"] == 1
 
 
 def test_a_stalled_client_holds_up_nobody_in_its_own_match(served, field):
@@ -170,7 +170,7 @@ def test_the_command_refuses_bad_settings(served, tmp_path):
         assert result.exit_code == 2 and message in result.stderr
 
 
-def test_house_rules_reach_a_bots_process_and_an_interrupt_is_clean(process, tmp_path, field):
+def test_house_rules_reach_a_bots_process(process, tmp_path, field):
     (tmp_path / "luck.py").write_text(
         "from defilade import Extension\n"
         "def lucky(shot): return {'luck': 1}\n"
@@ -183,8 +183,40 @@ def test_house_rules_reach_a_bots_process_and_an_interrupt_is_clean(process, tmp
         while not (attacks := [each for each in events if each["type"] == "attacked"]):
             events += client.get(url, params={"since": len(events), "wait": 15}).json()
         assert attacks[0]["modifiers"]["luck"] == 1
-    process.child.send_signal(signal.SIGINT)
-    assert process.child.wait(20) == 0
+
+
+def wait_on(process, match, headers):
+    """A connection whose request waits for events. The server has room for one such."""
+    with client_of(process) as client:
+        cursor = client.get(f"{match}/view", headers=headers).json()["cursor"]
+    address, route = httpx.URL(process.url), f"{match}/events?since={cursor}&wait=60"
+    head = f"GET {route} HTTP/1.1\r\nhost: x\r\nauthorization: {headers['authorization']}\r\n\r\n"
+    pair = [socket.create_connection((address.host, address.port), 60) for _ in range(2)]
+    for each in pair:
+        each.sendall(head.encode())
+    # Once one of the two is refused, the other is waiting.
+    (refused, *_), _, _ = select.select(pair, [], [], 60)
+    with refused:
+        assert refused.recv(12) == b"HTTP/1.1 429"
+    return pair[1 - pair.index(refused)]
+
+
+def test_a_wait_ends_when_its_client_goes_or_the_server_is_interrupted(process, field, capfd):
+    with client_of(process.start("--json", "--limit", "listeners=1")) as client:
+        assert json.loads(process.said) == {
+            "url": process.url,
+            "data": str(process.data),
+            "key": None,
+        }
+        match, headers = begin(client, field())
+        wait_on(process, match, headers["red"]).close()
+        for _ in range(5):  # each takes turns of the server's loop, as seeing the client go does
+            client.get("/health")
+    with wait_on(process, match, headers["red"]) as waiting, waiting.makefile("rb") as answer:
+        process.child.send_signal(signal.SIGINT)
+        assert re.fullmatch(rb"HTTP/1.1 200 .*\[\]", answer.read(), re.DOTALL)
+    assert process.child.wait(60) == 0
+    assert (process.child.stdout.read(), capfd.readouterr().err) == (b"", "")
 
 
 def test_the_example_client(served, tmp_path):
@@ -210,14 +242,3 @@ async def test_the_mounted_example(tmp_path):
             await client.get(f"{url}/events", params={"since": view["cursor"], "wait": 20})
         assert (view["active_side"], view["seq"]) == ("red", 1)
         assert (await client.get("/war/openapi.json")).json()["servers"] == [{"url": "/war"}]
-
-
-def test_json_says_where_the_server_listens(tmp_path):
-    line = [sys.executable, "-m", "defilade", "serve", "--port", "0", "--data", tmp_path, "--json"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE) as server:
-        try:
-            said = json.loads(server.stdout.readline())
-            assert httpx.get(f"{said['url']}/health", trust_env=False, timeout=20).json() == {}
-        finally:
-            server.kill()
-        assert (said["data"], server.stdout.read()) == (str(tmp_path), b"")

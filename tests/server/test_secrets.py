@@ -39,13 +39,11 @@ async def test_what_a_side_has_not_seen_changes_no_byte_of_its_answers(site, fie
 
 async def test_an_unseen_step_does_not_end_a_wait(site, field):
     red, blue, _ = await site.match(field(WALLED))
-    cursor = (await blue.get("/view"))["cursor"]
-    waiting = asyncio.create_task(blue.get("/events", since=cursor, wait=20))
-    await asyncio.sleep(0.02)
+    waiting = await blue.waiting()
     await red.order(0, {"type": "move", "unit": "a", "to": [0, 1]})
-    await asyncio.sleep(0.05)
+    assert not (await asyncio.wait([waiting], timeout=0.05))[0]
     await red.order(1, end_turn=True)
-    assert [each["type"] for each in await waiting] == ["turn_started"]
+    assert [each["type"] for each in (await waiting).json()] == ["turn_started"]
 
 
 async def test_the_seed_is_secret_until_the_end(site, code):
