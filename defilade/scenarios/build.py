@@ -38,10 +38,12 @@ def build(data: object, base: Path | None) -> Scenario:
     catalogue = _catalogue(file, base, problems)
     layout = read_map(file["map"], catalogue, base, problems) if "map" in file else None
     drawn = [layout.names[number] for number in sorted(set(layout.cells))] if layout else []
-    terrain = catalogue.kinds([*drawn, *file.get("terrain", ())], problems)
+    terrain = catalogue.kinds([*drawn, *catalogue.terrain.named(file.get("terrain", ()))], problems)
     if len(terrain) > MAX_KINDS:
         problems.add("terrain", TOO_MANY_KINDS)
-    units = _units(file, layout, Muster(catalogue, rules, problems), problems)
+    muster = Muster(catalogue, rules, problems)
+    muster.inspect(file)
+    units = _units(file, layout, muster, problems)
     sides = _sides(file, units, problems)
     _check_ids(units, problems)
     objectives = [*file.get("objectives", ()), *(layout.objectives if layout else ())]
@@ -100,11 +102,6 @@ def _catalogue(file: Entry, base: Path | None, problems: Problems) -> Catalogue:
 
 
 def _units(file: Entry, layout: Layout | None, muster: Muster, problems: Problems) -> Placed:
-    # A mistake in a definition is a mistake even while no unit uses it.
-    for name in file.get("weapons", ()):
-        muster.armament(name)
-    for name in file.get("templates", ()):
-        muster.template(name)
     entries = [UNIT.read(unit, place, problems) for place, unit in (layout.units if layout else ())]
     entries += file.get("units", ())
     if len(entries) > MAX_UNITS:

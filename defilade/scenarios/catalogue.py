@@ -44,12 +44,20 @@ class Shelf(dict[str, Any]):
         return found
 
     def extended(self, entries: Entry | None) -> "Shelf":
-        """With more definitions, which replace those of the same names."""
+        """With more definitions, which replace those of the same names, however they are spelt."""
         if entries is None:
             return self
         # A definition that could not be read stays as a blank, so that its users are not blamed.
-        blanks = {name: Entry(entries.place) for name in sorted(entries.failed)}
-        return Shelf(self.what, self | blanks | entries)
+        given = {name: Entry(entries.place) for name in sorted(entries.failed)} | entries
+        added: dict[str, Any] = {}
+        for name, entry in given.items():
+            known = self.spelt(name) or name
+            added[name if known in given or known in added else known] = entry
+        return Shelf(self.what, self | added)
+
+    def named(self, names: Iterable[str]) -> list[str]:
+        """The names under which some definitions were shelved."""
+        return [found for name in names if (found := self.spelt(name))]
 
 
 class Catalogue:

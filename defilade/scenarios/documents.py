@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from defilade.scenarios.errors import refuse
 from defilade.scenarios.movingai import is_moving_ai
 from defilade.scenarios.text import decode, parse_data, read_bytes
 
@@ -10,6 +11,8 @@ from defilade.scenarios.text import decode, parse_data, read_bytes
 def scenario_data(path: Path) -> dict[str, Any]:
     """The data of a scenario file, or of a scenario that only names this map."""
     text = decode(read_bytes(path))
+    if not text.strip():
+        refuse("", "the file is empty")
     bare = {"map": {"file": path.name}}
     if is_moving_ai(text):
         return bare
@@ -19,4 +22,6 @@ def scenario_data(path: Path) -> dict[str, Any]:
             return data
     from defilade.scenarios.tiled.reader import settings_of
 
-    return settings_of(text) | bare
+    settings = settings_of(text)
+    own = settings.get("map", {})
+    return settings | {"map": own | bare["map"] if isinstance(own, dict) else own}

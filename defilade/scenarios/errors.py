@@ -1,6 +1,7 @@
 """What is wrong with a file: each problem with its place, its cause and a likely fix."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
 from typing import NoReturn
 
@@ -76,6 +77,15 @@ class Problems:
 def refuse(place: str, cause: str, suggestion: str | None = None) -> NoReturn:
     """Raise ScenarioError for a problem that makes further reading pointless."""
     raise ScenarioError([Problem(place, cause, suggestion)]) from None
+
+
+@contextmanager
+def reading(source: object) -> Iterator[None]:
+    """Name a file as the source of any ScenarioError."""
+    try:
+        yield
+    except ScenarioError as error:
+        raise ScenarioError(error.problems, str(source)) from None
 
 
 def closest(word: object, known: Iterable[str], likeness: float = 0.6) -> str | None:

@@ -9,6 +9,8 @@ from defilade.scenarios.errors import Problems, closest, shown
 
 Schema = dict[str, Any]
 
+DASHES = str.maketrans("−–", "--")  # what word processors make of a minus
+
 # Controls, lone surrogates, line separators and the marks that reverse the text around them.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"\s*([+-]?\d{1,18})\s*(%?)\s*")
@@ -66,7 +68,7 @@ class Whole:
     def read(self, value: Any, place: str, problems: Problems) -> int:
         """The number."""
         number = value
-        found = _NUMBER.fullmatch(value) if isinstance(value, str) else None
+        found = _NUMBER.fullmatch(value.translate(DASHES)) if isinstance(value, str) else None
         if found and (self.percent or not found[2]):
             number = int(found[1])
         elif isinstance(value, float) and value.is_integer():
@@ -193,7 +195,7 @@ class Entry(dict[str, Any]):
 class Table:
     """A table with known keys. JSON's null is the same as leaving a key out.
 
-    `advice` is what to say of some likely mistakes among the unknown keys.
+    Of the unknown keys, some have `advice`, and some are `synonyms` of a key that is known.
     """
 
     def __init__(
@@ -201,8 +203,10 @@ class Table:
         fields: Mapping[str, Form],
         required: tuple[str, ...] = (),
         advice: Mapping[str, str] | None = None,
+        synonyms: Mapping[str, str] | None = None,
     ) -> None:
-        self.fields, self.required, self.advice = fields, required, advice or {}
+        self.fields, self.required = fields, required
+        self.advice, self.synonyms = advice or {}, synonyms or {}
         self.schema: Schema = {
             "type": "object",
             "properties": {key: form.schema for key, form in fields.items()},
@@ -219,7 +223,7 @@ class Table:
             if key not in self.fields and key in self.advice:
                 problems.add(within(place, key), f"unknown key; {self.advice[key]}")
             elif key not in self.fields:
-                meant = closest(key, self.fields)
+                meant = self.synonyms.get(key) or closest(key, self.fields)
                 problems.add(within(place, key), "unknown key", meant)
                 entry.failed.update([meant] if meant else [])
             elif item is not None:

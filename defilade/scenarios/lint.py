@@ -1,11 +1,12 @@
 """Things in a sound scenario that its author probably did not mean."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 from defilade.rules.dice import Dice
 from defilade.rules.unit import Recruit
-from defilade.scenarios.errors import Problem, shown
+from defilade.scenarios.errors import Problem, closest, shown
 from defilade.scenarios.forms import fold, within
 from defilade.scenarios.limits import MAX_PROBLEMS
 from defilade.scenarios.regions import Regions
@@ -14,7 +15,7 @@ from defilade.scenarios.scenario import Scenario
 
 def scenario_warnings(scenario: Scenario) -> tuple[Problem, ...]:
     """Likely mistakes, such as an unarmed side or an objective that a side cannot reach."""
-    checks = (_sides, _support, _objectives, _weapons, _terrain)
+    checks = (_sides, _misspelt_sides, _support, _objectives, _weapons, _terrain)
     return tuple(islice((found for check in checks for found in check(scenario)), MAX_PROBLEMS))
 
 
@@ -23,15 +24,30 @@ def _fielded(scenario: Scenario, side: str) -> list[Recruit]:
 
 
 def _sides(scenario: Scenario) -> Iterator[Problem]:
-    spellings: dict[str, str] = {}
     for side in scenario.sides:
         place = f"side {shown(side)}"
         if not _fielded(scenario, side):
             yield Problem(place, "has no units on the map, so it has lost before it starts")
         elif not any(unit.weapons for unit in scenario.units if unit.side == side):
             yield Problem(place, "is unarmed: none of its units has a weapon")
-        if (first := spellings.setdefault(fold(side), side)) != side:
-            yield Problem(place, "is a side of its own", first)
+
+
+def _misspelt_sides(scenario: Scenario) -> Iterator[Problem]:
+    """A slip in a unit's side makes a new side, which is then much like a larger or earlier one."""
+    forces = Counter(unit.side for unit in scenario.units)
+    sides = sorted(scenario.sides, key=lambda side: -forces[side])
+    for number, side in enumerate(sides):
+        lone = forces[side] == 1 and len(sides) > 2
+        for other in sides[:number]:
+            if fold(side) == fold(other) or (lone and _is_slip(side, other)):
+                yield Problem(f"side {shown(side)}", "is a side of its own", other)
+                break
+
+
+def _is_slip(word: str, meant: str) -> bool:
+    if word[:-1] == meant[:-1]:  # team_a and team_b are alike on purpose
+        return False
+    return sorted(word) == sorted(meant) or closest(word, [meant], 0.8) is not None
 
 
 def _support(scenario: Scenario) -> Iterator[Problem]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from defilade.rules.unit import Recruit
-from defilade.scenarios.errors import ScenarioError, closest, refuse, shown
+from defilade.scenarios.errors import closest, reading, refuse, shown
 from defilade.scenarios.scenario import Scenario
 
 _BUILTIN = Path(__file__).with_name("builtin")
@@ -81,7 +81,5 @@ def _builtin(name: str) -> Scenario:
 def _from_file(path: Path) -> Scenario:
     from defilade.scenarios.documents import scenario_data
 
-    try:
+    with reading(path):
         return build_scenario(scenario_data(path), base=path.parent)
-    except ScenarioError as error:
-        raise ScenarioError(error.problems, str(path)) from None

@@ -16,6 +16,15 @@ SUPPORT_AMMO = 6  # for each weapon of off-table support that states none
 Armament = tuple[Weapon, int | None]  # a weapon, and its ammunition if it can run out
 
 
+def armaments_of(units: Iterable[Recruit]) -> dict[str, Armament]:
+    """The first weapon of each name that some units carry."""
+    found: dict[str, Armament] = {}
+    for unit in units:
+        for weapon in unit.weapons:
+            found.setdefault(weapon.name, (weapon, unit.ammo.get(weapon.name)))
+    return found
+
+
 class Muster:
     """Resolves units against one catalogue and ruleset. Each definition is resolved once."""
 
@@ -29,10 +38,15 @@ class Muster:
 
     def adopt(self, units: Iterable[Recruit]) -> None:
         """Know these units' weapons by name, in place of the catalogue's."""
-        for unit in units:
-            for weapon in unit.weapons:
-                self._armaments.setdefault(weapon.name, (weapon, unit.ammo.get(weapon.name)))
+        self._armaments |= armaments_of(units)
         self._weapons = Shelf("weapon", self._weapons | self._armaments)
+
+    def inspect(self, file: Entry) -> None:
+        """Resolve a file's own definitions, since a mistake in one counts even if it is unused."""
+        for name in self._weapons.named(file.get("weapons", ())):
+            self.armament(name)
+        for name in self._templates.named(file.get("templates", ())):
+            self.template(name)
 
     def armament(self, name: str) -> Armament:
         """A weapon of the catalogue."""

@@ -11,10 +11,9 @@ from defilade.board.grid import MAX_SIDE
 from defilade.rules.dice import Dice
 from defilade.rules.terrain import SIZES
 from defilade.scenarios.errors import Problems, shown
-from defilade.scenarios.forms import Choice, Misfit, Schema, Text, Whole, fold
+from defilade.scenarios.forms import DASHES, Choice, Misfit, Schema, Text, Whole, fold
 
 _DICE = re.compile(r"\s*+(\d{0,9})\s*+[dD]\s*+(\d{1,9})\s*+(?:([+-])\s*+(\d{1,9})\s*+)?")
-_DASHES = str.maketrans("−–", "--")
 
 FORMAT = 1
 PERCENT = Whole(0, 100, 10, percent=True)
@@ -28,7 +27,7 @@ class Version:
 
     def read(self, value: Any, place: str, problems: Problems) -> int:
         """The version, if this release reads it."""
-        if type(value) is not int or value != FORMAT:
+        if Whole(0, 10**9).read(value, place, problems) != FORMAT:
             raise Misfit(f"this release reads format {FORMAT}, not {shown(value)}")
         return FORMAT
 
@@ -45,7 +44,7 @@ class Roll:
         """The dice."""
         if not isinstance(value, str) or value.strip().isdigit():
             return Dice(bonus=self.amount.read(value, place, problems))
-        found = _DICE.fullmatch(value.translate(_DASHES))
+        found = _DICE.fullmatch(value.translate(DASHES))
         if found is None:
             raise Misfit(f"{shown(value)} is not a number or one kind of dice, such as '2d6+2'")
         count, sides = int(found[1] or 1), int(found[2])

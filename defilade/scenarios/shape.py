@@ -30,6 +30,8 @@ _ADVICE = dict.fromkeys(
 _UNIT_ADVICE = _ADVICE | dict.fromkeys(
     ("position", "pos", "location", "cell", "x", "y"), "a unit's cell is written at = [x, y]"
 )
+_STAT_SYNONYMS = {"team": "side", "faction": "side", "health": "hp", "hit_points": "hp"}
+_UNIT_SYNONYMS = _STAT_SYNONYMS | {"name": "id", "type": "template", "class": "template"}
 
 
 def _plain_fields(struct: type[Struct]) -> dict[str, Form]:
@@ -94,7 +96,7 @@ _TEMPLATE: dict[str, Form] = _plain_fields(Recruit) | {
 _DEFINITIONS: dict[str, Form] = {
     "terrain": _definitions(Table(_TERRAIN, advice=_ADVICE)),
     "weapons": _definitions(Table(_WEAPON, advice=_ADVICE)),
-    "templates": _definitions(Table(_TEMPLATE, advice=_ADVICE)),
+    "templates": _definitions(Table(_TEMPLATE, advice=_ADVICE, synonyms=_STAT_SYNONYMS)),
 }
 _MAP: dict[str, Form] = {
     "grid": Choice(("square", "hex"), {"squares": "square", "hexes": "hex", "hexagonal": "hex"}),
@@ -105,7 +107,9 @@ _MAP: dict[str, Form] = {
     "default": NAME,
 }
 
-UNIT = Table({"id": NAME, "template": NAME, "at": Spot(), **_TEMPLATE}, ("id",), _UNIT_ADVICE)
+UNIT = Table(
+    {"id": NAME, "template": NAME, "at": Spot(), **_TEMPLATE}, ("id",), _UNIT_ADVICE, _UNIT_SYNONYMS
+)
 CATALOGUE = Table({"legend": _LEGEND, **_DEFINITIONS})
 SCENARIO = Table(
     {
@@ -125,4 +129,5 @@ SCENARIO = Table(
         "units": Listing(UNIT, limits.MAX_UNITS, label="id"),
     },
     ("map",),
+    synonyms={"turns": "rounds", "title": "name"},
 )

@@ -11,7 +11,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from defilade.scenarios.errors import ScenarioError, refuse, shown
+from defilade.scenarios.errors import ScenarioError, reading, refuse, shown
 from defilade.scenarios.limits import MAX_FILE_BYTES, MAX_UNITS
 
 _TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
@@ -29,6 +29,21 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _DEEP_KEY = re.compile(r"\.(?:[ \t]*+[\w-]++[ \t]*+\.){16}")
+# The first of these that fits a faulty line of TOML is the advice given.
+_SLIPS = {
+    "[“”‘’]": 'use straight quotes ("), not curly ones',
+    "\N{NO-BREAK SPACE}": "it holds a no-break space, so type its spaces again",
+    "^//": "a comment starts with #, and JSON has none",
+    r"^<\??\w": "this is XML, and a Tiled map can only be read from a file",
+    r"\\": "a backslash needs 'single quotes' round its text",
+    r'^\w+\s*:|"\s*:': "a key is followed by =, not by a colon",
+    r"=\s*\(": "a cell or a list goes in [square brackets]",
+    r"=\s*\{[^}]*$": "a { table } must fit on one line",
+    r"=\s*(True|False|TRUE|FALSE)\b": "true and false are written in lower case",
+    r"=\s*(\d*[dD]\d|\d+\s*%|(?!true|false)[^\W\d])": "words, dice and percentages need quotes",
+    r'^[^="#]*[^\x00-\x7f]': "a key with letters beyond A-Z needs quotes",
+    r"^\[[\w.-]+ +\w": "a name with a space needs quotes",
+}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -84,10 +99,8 @@ def parse_data(content: str | bytes) -> dict[str, Any]:
 
 def read_data(path: Path) -> dict[str, Any]:
     """The table that a TOML or JSON file holds. Errors name the file."""
-    try:
+    with reading(path):
         return parse_data(read_bytes(path))
-    except ScenarioError as error:
-        raise ScenarioError(error.problems, str(path)) from None
 
 
 def _encoding(content: bytes) -> str:
@@ -104,7 +117,9 @@ def _from_json(text: str) -> dict[str, Any]:
     try:
         data: dict[str, Any] = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        refuse(f"line {error.lineno}, column {error.colno}", f"not valid JSON: {error.msg}")
+        before, after = text[: error.pos].rstrip()[-1:], text[error.pos : error.pos + 1]
+        cause = "a comma follows the last item" if before + after in (",}", ",]") else error.msg
+        refuse(f"line {error.lineno}, column {error.colno}", f"not valid JSON: {cause}")
     return data
 
 
@@ -141,19 +156,7 @@ def _check_outline(text: str) -> None:
 
 
 def _advice(line: str) -> str:
-    """The usual reason why a line is not TOML."""
-    if re.search("[“”‘’]", line):
-        advice = '; use straight quotes ("), not curly ones'
-    elif line.lstrip().startswith("//"):
-        advice = "; a comment starts with #, and JSON has none"
-    elif "\\" in line:
-        advice = "; a backslash needs 'single quotes' round its text"
-    elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
-        advice = "; true and false are written in lower case"
-    elif re.search(r"=\s*(\d*[dD]\d|\d+\s*%|(?!true|false)[^\W\d])", line):
-        advice = "; words, dice and percentages need quotes"
-    elif not line.split("=")[0].isascii() and '"' not in line.split("=")[0]:
-        advice = "; a key with letters beyond A-Z needs quotes"
-    else:
-        advice = ""
-    return f" in {shown(line.strip())}{advice}" if line.strip() else ""
+    """The line that is not TOML, and the usual reason why."""
+    start = line.strip()[:200]
+    reasons = [advice for pattern, advice in _SLIPS.items() if re.search(pattern, start)]
+    return "; ".join([f" in {shown(start)}", *reasons[:1]]) if start else ""

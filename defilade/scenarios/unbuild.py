@@ -16,7 +16,7 @@ from defilade.scenarios.build import hill_heights
 from defilade.scenarios.catalogue import builtin_catalogue
 from defilade.scenarios.errors import Problems, refuse
 from defilade.scenarios.layout import HEIGHT_DIGITS
-from defilade.scenarios.muster import Armament, Muster
+from defilade.scenarios.muster import Armament, Muster, armaments_of
 from defilade.scenarios.notation import FORMAT
 from defilade.scenarios.scenario import Scenario
 from defilade.scenarios.toml import to_toml
@@ -126,10 +126,12 @@ class _Roster:
 
     def __init__(self, scenario: Scenario) -> None:
         catalogue = builtin_catalogue()
-        self._named: dict[str, Armament] = {}
-        for unit in scenario.units:
-            for weapon in unit.weapons:
-                self._named.setdefault(weapon.name, (weapon, unit.ammo.get(weapon.name)))
+        # A definition of "Rifle" would be read as one of "rifle", so that is written in the unit.
+        self._named = {
+            name: armament
+            for name, armament in armaments_of(scenario.units).items()
+            if catalogue.weapons.spelt(name) in (name, None)
+        }
         usual = Muster(catalogue, scenario.rules, Problems())
         self.definitions = {
             name: _describe_weapon(armament)
@@ -147,7 +149,7 @@ class _Roster:
         weapons: list[Any] = []
         for weapon in unit.weapons:
             armament = (weapon, unit.ammo.get(weapon.name))
-            named = self._named[weapon.name] == armament
+            named = self._named.get(weapon.name) == armament
             weapons.append(
                 weapon.name if named else {"name": weapon.name} | _describe_weapon(armament)
             )

@@ -12,7 +12,13 @@ from defilade import Match
 from defilade.bots import BUILTIN, GreedyBot, play
 from defilade.cli.app import app
 from defilade.cli.authoring import COMMANDS
-from defilade.scenarios import THEMES, builtin_scenarios, generate_scenario, load_scenario
+from defilade.scenarios import (
+    THEMES,
+    builtin_scenarios,
+    generate_scenario,
+    load_scenario,
+    scenario_warnings,
+)
 
 
 @pytest.fixture
@@ -104,6 +110,26 @@ def test_a_lone_force_is_a_warning_and_not_an_error(run, side, other):
     checked = json.loads(run("check a.json --json").stdout)
     assert (checked["sides"], checked["units"]) == ([side, other], 1)
     assert [each["place"] for each in checked["warnings"]] == [f"side '{other}'"]
+
+
+@pytest.mark.parametrize(
+    ("sides", "slips"),
+    [
+        ("rde red red blue", [("side 'rde'", "red")]),
+        ("Red red red blue", [("side 'Red'", "red")]),
+        ("red green blue", []),
+        ("north south east west", []),
+        ("team_a team_b team_c", []),
+        ("orcs orks", []),
+    ],
+)
+def test_a_misspelt_side_is_a_warning(sides, slips):
+    units = [
+        {"id": str(x), "side": side, "at": [x, 0], "template": "rifleman"}
+        for x, side in enumerate(sides.split())
+    ]
+    warnings = scenario_warnings(load_scenario({"map": {"rows": "...."}, "units": units}))
+    assert [(each.place, each.suggestion) for each in warnings] == slips
 
 
 def test_a_name_without_its_ending_is_pointed_to_the_file(run):

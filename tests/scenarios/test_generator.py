@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -13,6 +13,14 @@ from defilade.scenarios import (
     scenario_warnings,
 )
 from defilade.scenarios.regions import Regions
+
+QUICK = settings(
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=80,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 
 
 def walkable(scenario, start):
@@ -43,7 +51,7 @@ def assert_symmetric(scenario, twin):
         assert grid.arc(red.at, red.facing, goal) == grid.arc(blue.at, blue.facing, twin(goal))
 
 
-@settings(derandomize=True, deadline=None, max_examples=80, database=None)
+@QUICK
 @given(
     st.sampled_from(THEMES),
     st.integers(-5, 2**128),
@@ -121,7 +129,7 @@ def block(symbols):
     return st.lists(st.text(symbols, min_size=6, max_size=6), min_size=5, max_size=5)
 
 
-@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@QUICK
 @given(block("..#"), block("00135"), st.sampled_from(["square", "hex"]))
 def test_regions_agree_with_the_slow_search(rows, heights, grid):
     rows[2] = "..." + rows[2][3:]

@@ -103,6 +103,31 @@ def test_the_legend_takes_any_id_that_the_layer_holds(read, drawn):
     assert drawn(scenario) == [["wall", "woods", "bog"], ["bog", "wall", "hedge"]]
 
 
+def test_default_takes_the_rest_of_the_tiles_when_empty_cells_have_a_meaning(read, drawn):
+    text = tmx(layer([1, 3, 0, 0, 5, 5]) + layer([3, 0, 3, 0, 3, 0]))
+    scenario = read(text, legend={"0": "open", "5": "open"}, default="house")
+    assert drawn(scenario) == [["wall", "house", "house"], ["open", "open", "open"]]
+
+
+def test_properties_with_members_or_left_empty(read):
+    shield = (
+        '<property name="kind" value="tower"/><property name="slung" type="bool" value="true"/>'
+    )
+    nested = f"""<properties>
+        <property name="shield" type="class">\n<properties>{shield}</properties></property>
+        <property name="traits" type="list">\n<item value="wary"/></property>"""
+    unit = thing('name="r" type="rifleman" x="1" y="1"', side="red", facing="", weapons="")
+    (unit,) = read(tmx(forces(unit.replace("<properties>", nested)))).units
+    assert (unit.shield.kind, unit.shield.slung, unit.traits) == ("tower", True, ("wary",))
+    assert (unit.facing, unit.weapons) == (None, ())
+
+
+def test_a_map_may_carry_its_own_legend(drawn, tmp_path):
+    own = """<properties><property name="scenario">map.legend.3 = "bog"</property></properties>"""
+    (tmp_path / "a.tmx").write_text(tmx(own + layer([3] * 6)))
+    assert drawn(load_scenario(tmp_path / "a.tmx")) == [["bog"] * 3] * 2
+
+
 def test_upper_layers_win_but_decoration_does_not(read, drawn):
     upper = f"<group><group>{layer([2, 3, 0, 0, 0, 1])}</group></group>"
     rows = drawn(read(tmx(layer() + upper), default="open"))

@@ -60,6 +60,16 @@ from defilade.scenarios import (
         ('"2d6+2"', "2d6+2", "dice and percentages need quotes"),
         ('"2d6+2"', "“2d6”", "not curly ones"),
         ("hard = true", "hard = True", "lower case"),
+        ("hard = true", "hard: true", "followed by =, not by a colon"),
+        ("hard = true", "hard =\u00a0true", "holds a no-break space"),
+        ("[4, 1]", "(4, 1)", "goes in [square brackets]"),
+        ('{ "s"', '{\n"s"', "must fit on one line"),
+        ("weapons.musket", "weapons.old musket", "a name with a space needs quotes"),
+        ("weapons.musket", "weapons.épée", "letters beyond A-Z needs quotes"),
+        ("[rules]", "<map>", "this is XML"),
+        ("[rules]", "turns = 3\n[rules]", "turns: unknown key; did you mean 'rounds'?"),
+        ('id = "b1"', 'name = "b1"', "units[1].name: unknown key; did you mean 'id'?"),
+        ('side = "blue"', 'team = "blue"', "team: unknown key; did you mean 'side'?"),
         ("range = 24", 'range = "24%"', "expected a whole number"),
         ("range = 24", "range = true", "expected a whole number, not true"),
         ("range = 24", "range = nan", "expected a whole number, not nan"),
@@ -99,6 +109,7 @@ def test_every_problem_comes_at_once(edited):
 def test_json_mistakes(refusal):
     assert "line 2, column 8: not valid JSON" in refusal(parse_scenario, '{\n"map": }')
     assert "'map' is given twice" in refusal(parse_scenario, '{"map": {}, "map": {}}')
+    assert "comma" in refusal(parse_scenario, '{"map": {},\n}')
     assert "U+D800" in refusal(parse_scenario, '{"name": "\\ud800", "map": {"rows": "."}}')
 
 
@@ -114,6 +125,8 @@ def test_what_is_not_a_scenario_file(tmp_path, refusal):
     assert "cannot be read" in refusal(load_scenario, "a\0b")
     assert "not 7" in refusal(load_scenario, 7)
     assert "'map' is missing" in refusal(parse_scenario, "")
+    (tmp_path / "blank.toml").write_text("\n")
+    assert "blank.toml: the file is empty" in refusal(load_scenario, tmp_path / "blank.toml")
 
 
 def test_a_catalogues_mistakes_name_it(tmp_path, refusal):

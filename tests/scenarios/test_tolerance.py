@@ -45,6 +45,9 @@ def test_encodings_and_line_ends(clean, encoding, newline):
         ("darkness = 20", 'darkness = "20%"'),
         ("range = 24", "range = 24.0"),
         ("range = 24", 'range = "24"'),
+        ("[rules]", 'format = "1"\n[rules]'),
+        ("[rules]", "format = 1.0\n[rules]"),
+        ("[terrain.sandbags]", "[terrain.Sandbags]"),
         ('"small"', '"Small"'),
         ('"small"', "1"),
         ("Zoë", "Zoe\u0308"),
@@ -72,6 +75,23 @@ def test_compass_points(edited, facing):
 )
 def test_dice(edited, written, meant):
     assert str(parse_scenario(edited("2d6+2", written)).units[0].weapons[0].damage) == meant
+
+
+def test_a_typeset_minus(edited):
+    assert parse_scenario(edited("ammo = 3", 'bonus = "−2"')).units[0].weapons[0].bonus == -2
+
+
+def test_a_definition_replaces_a_built_in_however_it_is_spelt():
+    scenario = parse_scenario("""
+        units = [{id = "a", side = "red", at = [0, 0], template = "rifleman"}]
+        map.rows = ".="
+        terrain."Low Wall".cost = 5
+        weapons.Rifle = {damage = 99, range = 3}
+        templates.RIFLEMAN = {hp = 77, weapons = ["rifle"]}
+    """)
+    (unit,) = scenario.units
+    assert (unit.hp, unit.weapons[0].name, unit.weapons[0].range) == (77, "rifle", 3)
+    assert scenario.terrain[scenario.cells[1]].cost == 5
 
 
 def test_a_map_that_looks_like_a_long_dotted_key_is_a_map():

@@ -96,3 +96,8 @@ def test_the_schema_catches_mistakes(clean, edited):
     assert validator.is_valid(tomllib.loads(clean))
     for old, new in [("hard", "hardy"), ("= 50", "= 55"), ("breach", "breech"), ("2d6+2", "lots")]:
         assert not validator.is_valid(tomllib.loads(edited(old, new)))
+
+
+def test_a_weapon_spelt_nearly_as_a_built_in_keeps_its_name(edited):
+    scenario = parse_scenario(edited('["musket"]', '[{ name = "Rifle", damage = 1 }]'))
+    assert parse_scenario(scenario_to_toml(scenario)).digest == scenario.digest

@@ -24,9 +24,12 @@ class Canvas:
             refuse("", f"the layers hold more tiles than the limit of {MAX_UNPACKED_CELLS:,}")
         self._painted: list[Box] = []
 
-    def paint(self, patches: Sequence[Patch], meaning: Meaning) -> bytearray:
-        """A byte a cell, from the topmost tile that has a meaning; 0 where there is none."""
-        cells = bytearray(self._width * self._height)
+    def blank(self) -> bytearray:
+        """A zero for each cell."""
+        return bytearray(self._width * self._height)
+
+    def paint(self, cells: bytearray, patches: Sequence[Patch], meaning: Meaning) -> None:
+        """Give each cell the byte of its topmost tile that has a meaning, if any has."""
         values: dict[int, int | None] = {}
         for patch in patches:
             with sound(patch.place):
@@ -36,7 +39,6 @@ class Canvas:
             for row in range(patch.height):
                 tiles = ids[row * patch.width : (row + 1) * patch.width]
                 self._paint_row(cells, tiles, patch.x, patch.y + row, values)
-        return cells
 
     def drawn(self, hexes: bool) -> Box:
         """The rectangle in which there are tiles. On hexes, odd rows stay odd."""

@@ -5,6 +5,7 @@ are opened here and it is handed their parts. It insists on details of pictures 
 the rules have no use for; those are dropped or filled in first.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -135,13 +136,23 @@ def object_of(node: Node) -> TiledObject:
     return json_object.parse({"name": ""} | bare, "utf-8")
 
 
+def _flat(prop: Element) -> Element:
+    """A property, with any members as JSON text. The library would drop them without a word."""
+    if not len(prop):
+        return prop
+    is_class = prop.find("properties") is not None
+    members = properties_of(prop) if is_class else [item.get("value") for item in prop]
+    return Element(prop.tag, name=need(prop, "name"), value=json.dumps(members, default=str))
+
+
 def _reduced(node: Node, keys: tuple[str, ...], defaults: dict[str, int] | None = None) -> Node:
     """A copy with only some attributes, and the properties that are not colours."""
     kept = (defaults or {}) | {key: need(node, key) for key in keys if node.get(key) is not None}
     if isinstance(node, Element):
         copy = Element(node.tag, {key: str(value) for key, value in kept.items()})
         copy.append(Element("properties"))
-        copy[0].extend(p for p in node.findall("properties/property") if p.get("type") != "color")
+        own = node.findall("properties/property")
+        copy[0].extend(_flat(p) for p in own if p.get("type") != "color")
         return copy
     listed = node.get("properties", ())
     if isinstance(listed, dict):  # as Tiled wrote them before 1.2

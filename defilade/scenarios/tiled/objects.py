@@ -85,7 +85,9 @@ def set_down(
         layout.objectives.append(at)
     elif label == "unit" or template:
         fields: dict[str, Any] = {"id": marker.name or None, "template": template, "at": at}
-        fields |= {key: _value(key, value, place) for key, value in marker.properties.items()}
+        # A property that was added and never filled in is an empty text.
+        given = {key: _value(key, value, place) for key, value in marker.properties.items()}
+        fields |= {key: value for key, value in given.items() if value != ""}
         if fields.pop("off_table", False) in (True, "true"):
             del fields["at"]
         if fields["id"] is None:

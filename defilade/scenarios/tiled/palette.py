@@ -41,11 +41,15 @@ class Tilesets:
 
 
 class Palette:
-    """Turns tiles into the bytes of a Layout. `names[0]` is the terrain of empty cells."""
+    """Turns tiles into the bytes of a Layout.
+
+    Empty cells are 0, and those whose tiles all lack a meaning are `default`.
+    """
 
     def __init__(self, tilesets: Tilesets, key: Key, problems: Problems) -> None:
         self._tilesets, self._key, self._problems = tilesets, key, problems
         self._numbers = {key.legend.get("0") or key.default or "open": 0}
+        self.default = self._numbers.setdefault(key.default, 1) if key.default else 0
         self._blamed: set[int] = set()
 
     @property

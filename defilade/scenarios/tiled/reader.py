@@ -128,8 +128,11 @@ def _ground(
                 patches(layer.node, layer.place, size)
             )
     canvas = Canvas(terrain + relief)
-    cells = canvas.paint(terrain, palette.terrain)
-    heights = canvas.paint(relief, palette.level)
+    cells, heights = canvas.blank(), canvas.blank()
+    if palette.default:  # only where it differs from the terrain of empty cells
+        canvas.paint(cells, terrain, lambda gid, place: palette.default)
+    canvas.paint(cells, terrain, palette.terrain)
+    canvas.paint(heights, relief, palette.level)
     box = canvas.box if size else canvas.drawn(hexes=lattice.side is not None)
     layout = Layout(box[2] - box[0], box[3] - box[1], palette.names, canvas.crop(cells, box))
     if fault := oversize(layout.width, layout.height):
