@@ -9,6 +9,7 @@ from itertools import pairwise
 from math import prod
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from defilade.board import Cell
 from defilade.rules import blast
@@ -122,12 +123,19 @@ def _landing(picture: Picture, shot: Shot, wanted: Wanted, burst: _Burst) -> Lan
     if isinstance(wanted, Unit):
         reached = blast.reaches(picture, shot.weapon, at, against, wanted)
         return Landing((), (blast.expose(picture, shot, at, against, wanted),) if reached else ())
-    victims = blast.victims(picture, shot, at, against)
+    victims = [_once_fired(shot, it) for it in blast.victims(picture, shot, at, against)]
     return Landing(
         (),
         tuple([blast.expose(picture, shot, at, against, it) for it in victims if wanted(it)]),
         tuple([victim_of(it) for it in victims if not wanted(it)]),
     )
+
+
+def _once_fired(shot: Shot, thing: Unit | Obstacle) -> Unit | Obstacle:
+    """By the time that its own blast goes off, the attacker has attacked, and so is exposed."""
+    if isinstance(thing, Unit) and thing.id == shot.attacker.id:
+        return replace(thing, fired="melee" if shot.melee else "ranged")
+    return thing
 
 
 def harm(picture: Picture, shot: Shot, landing: Landing, damage: int) -> Harm:

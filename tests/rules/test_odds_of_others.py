@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from tabletop import SHOOT, block, play, table
+from tabletop import SHOOT, block, lost, play, table
 
 from defilade import Attack
 
@@ -78,3 +78,11 @@ def test_others_equal_the_count_of_every_roll(tags, target):
         for name in (hurt | struck) - unseen - {target}:
             counted[name] += chance / 6
     assert odds.others == counted
+
+
+def test_a_thrower_is_exposed_to_its_own_blast():
+    # Full cover would stop the 9. Having attacked, the thrower has half, which takes off 5.
+    match = table("ax.A", "penetration", x=block(), gun=SHELL | {"blast": 9})
+    assert match.view("red").odds(SHOOT).others["a"] == 1
+    play(match, SHOOT)
+    assert lost(match, "a") == 4
