@@ -6,20 +6,30 @@ from msgspec import Struct
 
 from defilade.arena.game import Outcome, find_bots, play_game
 from defilade.arena.loading import load_tournament
-from defilade.arena.tournament import Game
-from defilade.bots.external import Conduct
+from defilade.bots.external import Conduct, Limits
+from defilade.bots.registry import COMMAND
 
-_ADVICE = {
-    "start": 'A command must answer the first line with {"type": "ready"} and flush its output. '
-    "A class must import cleanly, and be made as Class(seed).",
-    "crash": "A bot must keep running until the game ends. A class needs act(view), which gives a "
-    "list of orders.",
-    "timeout": 'A command must answer each "act" with {"type": "orders", "orders": [...]} on one '
-    "line, and flush it. The limit covers all the steps of a turn.",
+_STEPS = (
+    "A bot is asked again in the same turn until it gives no orders, and each unit has one move "
+    "and one action. "
+)
+_TIME = "The limit, --turn-time, covers all the steps of a turn."
+_FOR_COMMANDS = {
+    "start": 'It must answer the first line with {"type": "ready"}, and flush its output.',
+    "crash": "It must keep running until its standard input closes.",
+    "timeout": 'It must answer each "act" with {"type": "orders", "orders": [...]} on one line, '
+    f"and flush it. {_TIME}",
     "flood": "Send debug text to standard error, which has no limit.",
     "protocol": "docs/protocol.md lists the messages and their fields.",
-    "illegal": "A bot is asked again in the same turn until it gives no orders, and each unit has "
-    'one move and one action. view.refusal(orders), or a "check" message, tries a step for free.',
+    "illegal": _STEPS + 'A "check" message tries a step for free.',
+}
+_FOR_CLASSES = {
+    "start": "Its module must import, and Class(seed) return, within --startup-time.",
+    "crash": "act(view) must return a list of orders, which is empty to end the turn.",
+    "timeout": f"act(view) must return in time. {_TIME}",
+    "flood": "act(view) must return an empty list to end the turn.",
+    "protocol": "It must not write to files that it did not open.",
+    "illegal": _STEPS + "view.refusal(orders) tries a step for free.",
 }
 
 
@@ -57,9 +67,11 @@ def check_bot(
     """
     settings = {"turn_time": turn_time, "startup_time": startup_time, "extensions": extensions}
     trial = load_tournament(
-        bots=[bot, "greedy"], scenarios=scenarios, games=2, seed=0, replays="none", **settings
+        bots=[bot, "greedy"], scenarios=scenarios, games=2, seed=0, replays="all", **settings
     )
-    find_bots([trial.bots[0].bot], trial.limits, None)
+    spec = trial.bots[0].bot
+    find_bots([spec], trial.limits, None)
+    advice = _FOR_COMMANDS if spec.startswith(COMMAND) else _FOR_CLASSES
     played: list[Outcome] = []
     problems = []
     for number in (*range(1, trial.total + 1), 1):
@@ -67,12 +79,11 @@ def check_bot(
         if (fault := outcome.fault) and fault.seat == _seat(outcome):
             where = f"as {game.venue.sides[fault.seat]} in {game.venue.name}"
             when = "at start-up" if fault.kind == "start" else f"{where}, round {outcome.rounds}"
-            problems = [
-                Finding(fault.kind, f"{when}, it {fault.reason}", _ADVICE[fault.kind], fault.log)
-            ]
+            message = f"{when}, it {fault.reason}"
+            problems.append(Finding(fault.kind, message, advice[fault.kind], fault.log))
             break
     conduct = [outcome.conduct[_seat(outcome)] or Conduct() for outcome in played]
-    warnings = list(_habits(conduct, game))
+    warnings = list(_habits(conduct, trial.limits))
     if not problems:
         warnings += _style(played)
     startup = max(each.startup for each in conduct)
@@ -81,10 +92,11 @@ def check_bot(
 
 
 def _seat(outcome: Outcome) -> int:
+    """The bot that is being checked sits first in the odd games."""
     return 1 - outcome.number % 2
 
 
-def _habits(conduct: Sequence[Conduct], game: Game) -> Iterator[Finding]:
+def _habits(conduct: Sequence[Conduct], limits: Limits) -> Iterator[Finding]:
     if noisy := [each for each in conduct if each.stray]:
         yield Finding(
             "stray_output",
@@ -103,7 +115,6 @@ def _habits(conduct: Sequence[Conduct], game: Game) -> Iterator[Finding]:
             "it was still running a second after the game, and was killed",
             "Exit when standard input closes, or each game takes that much longer.",
         )
-    limits = game.limits
     if any(
         each.startup > limits.startup_time / 2 or each.slowest_turn > limits.turn_time / 2
         for each in conduct
@@ -116,7 +127,7 @@ def _habits(conduct: Sequence[Conduct], game: Game) -> Iterator[Finding]:
 def _style(played: Sequence[Outcome]) -> Iterator[Finding]:
     if not any(outcome.orders[_seat(outcome)] for outcome in played):
         yield Finding("idle", "it never gave an order", "An empty list of orders ends the turn.")
-    if played[0].digest != played[-1].digest:
+    if played[0].replay != played[-1].replay:  # different games can end in the same state
         yield Finding(
             "unrepeatable",
             "it played the same game differently the second time",

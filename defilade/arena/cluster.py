@@ -11,9 +11,10 @@ import msgspec
 from defilade.arena.game import Outcome, find_bots
 from defilade.arena.tournament import Game, Tournament, TournamentError
 from defilade.arena.worker import outcome_of, work
+from defilade.bots import BotError
 from defilade.extras import require
 
-CONNECT_TIME = 10
+_CONNECT_TIME = 10
 _RECOUNT = 50  # games between looks at how large the cluster has become
 
 
@@ -26,7 +27,7 @@ class Cluster:
         try:
             # A Client that is given a malformed address takes long to give up, and is noisy.
             self._dask.comm.resolve_address(address)
-            self._client = self._dask.Client(address, timeout=CONNECT_TIME, set_as_default=False)
+            self._client = self._dask.Client(address, timeout=_CONNECT_TIME, set_as_default=False)
         except (OSError, ValueError) as error:
             raise TournamentError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
@@ -37,7 +38,10 @@ class Cluster:
     def find_bots(self, tournament: Tournament) -> None:
         """Raise BotError for a bot that a worker does not have."""
         specs = [each.bot for each in tournament.bots]
-        self._result(self._submit(find_bots, specs, tournament.limits, tournament.home))
+        try:
+            self._result(self._submit(find_bots, specs, tournament.limits, tournament.home))
+        except BotError as error:
+            raise BotError(f"on a worker of the cluster: {error}") from None
 
     def play(self, games: Iterator[Game]) -> Generator[Outcome, None, None]:
         """The games' outcomes, as they finish. Only a few are on the cluster at a time."""

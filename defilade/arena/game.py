@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -17,10 +18,11 @@ from defilade.arena.tournament import Game, TournamentError
 from defilade.bots import BUILTIN, Bot, bot_seed, play_turn
 from defilade.bots.external import Conduct, ExternalBot, Limits, look_for_class
 from defilade.bots.faults import BotFault, FaultKind, raised
+from defilade.bots.launch import import_path
 from defilade.bots.process import LOG_TAIL
 from defilade.bots.registry import what_to_run
 from defilade.components.referee import Forfeit
-from defilade.ecs.extension import import_extension
+from defilade.ecs.extension import Extension, import_extension
 from defilade.match import Match, View
 from defilade.rules.refusals import IllegalOrder
 from defilade.rules.ruleset import RULES_VERSION
@@ -35,6 +37,11 @@ class Fault(Struct, frozen=True):
     kind: FaultKind
     reason: str
     log: str
+
+    @classmethod
+    def of(cls, seat: int, fault: BotFault) -> "Fault":
+        """A fault as it is stored."""
+        return cls(seat, fault.kind, fault.reason, fault.log)
 
 
 class Outcome(Struct, frozen=True):
@@ -54,8 +61,8 @@ class Outcome(Struct, frozen=True):
 class _Seat:
     """Stands between a bot and the match, and remembers the bot's answers."""
 
-    def __init__(self) -> None:
-        self.bot: Bot | None = None
+    def __init__(self, bot: Bot | None = None) -> None:
+        self.bot = bot
         self.answers: list[list[Any]] = []
 
     def act(self, view: View) -> list[Any]:
@@ -109,6 +116,13 @@ def find_bots(specs: Iterable[str], limits: Limits, home: str | None) -> None:
             look_for_class(run, limits, _here(home))
 
 
+def house_rules(specs: Sequence[str], home: str | None) -> list[Extension]:
+    """Import some house rules. Their folder stays on the path, where a class bot will need it."""
+    if specs and (folder := _here(home)):
+        sys.path[:] = import_path(folder)
+    return [import_extension(spec) for spec in specs]
+
+
 def _here(home: str | None) -> str | None:
     """A cluster's workers may not have the folder, and then use their own."""
     return home if home and os.path.isdir(home) else None
@@ -125,7 +139,7 @@ def _new_match(game: Game) -> Match:
     else:
         map_seed = int.from_bytes(game.map_seed)
         scenario = scenarios.generate_scenario(seed=map_seed, **game.venue.generate)
-    return Match(scenario, int.from_bytes(game.seed), map(import_extension, game.extensions))
+    return Match(scenario, int.from_bytes(game.seed), house_rules(game.extensions, game.rules_home))
 
 
 def _recording(match: Match, stack: ExitStack) -> io.BytesIO:
@@ -146,7 +160,7 @@ def _seat_bots(game: Game, match: Match, seats: Sequence[_Seat], stack: ExitStac
         try:
             bot = seats[place].bot = ExternalBot(what_to_run(spec, home), seed, game.limits, home)
         except BotFault as fault:
-            return Fault(place, fault.kind, fault.reason, fault.log)
+            return Fault.of(place, fault)
         stack.callback(bot.close)
     return None
 
@@ -158,7 +172,7 @@ def _play(match: Match, seats: Sequence[_Seat]) -> Fault | None:
         try:
             play_turn(match, seat)
         except BotFault as fault:
-            return Fault(place, fault.kind, fault.reason, fault.log)
+            return Fault.of(place, fault)
         except IllegalOrder as refusal:
             log = seat.bot.close() if isinstance(seat.bot, ExternalBot) else ""
             return Fault(place, "illegal", _explained(refusal, seat.answers.pop()), log)
@@ -189,11 +203,9 @@ class _Script:
 
 def _reenacted(game: Game, seats: Sequence[_Seat], fault: Fault) -> io.BytesIO:
     """A forfeit's replay, made afterwards so that the other games need not pay for recording."""
-    match, doubles = _new_match(game), (_Seat(), _Seat())
-    for double, seat in zip(doubles, seats, strict=True):
-        double.bot = _Script(seat)
+    match = _new_match(game)
     with ExitStack() as stack:
         file = _recording(match, stack)
-        _play(match, doubles)
+        _play(match, [_Seat(_Script(seat)) for seat in seats])
         _concede(match, fault)
     return file

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from defilade import scenarios
 from defilade.arena.shape import TOURNAMENT
@@ -29,14 +30,16 @@ def load_tournament(file: str | os.PathLike[str] | None = None, /, **settings: A
     given = {key: value for key, value in settings.items() if value is not None}
     try:
         data = {} if file is None else read_data(Path(file))
-        beside = None if file is None else Path(file).resolve().parent
-        base, home = (None if key in given else beside for key in ("scenarios", "bots"))
-        return _build(data | given, base or Path(), home)
+        beside = None if file is None else str(Path(file).resolve().parent)
+        base, home, rules_home = (
+            None if key in given else beside for key in ("scenarios", "bots", "extensions")
+        )
+        return replace(_build(data | given, Path(base or "")), home=home, rules_home=rules_home)
     except ScenarioError as error:
         raise TournamentError(str(ScenarioError(error.problems, str(file or "")))) from None
 
 
-def _build(data: Mapping[str, Any], base: Path, home: Path | None) -> Tournament:
+def _build(data: Mapping[str, Any], base: Path) -> Tournament:
     problems = Problems()
     read = TOURNAMENT.read(data, "", problems)
     venues = []
@@ -61,13 +64,12 @@ def _build(data: Mapping[str, Any], base: Path, home: Path | None) -> Tournament
     labels = zip(venues, _distinct(venue.name for venue in venues), strict=True)
     return Tournament(
         bots=tuple(map(Entrant, names, specs)),
-        scenarios=tuple(msgspec.structs.replace(venue, name=name) for venue, name in labels),
+        scenarios=tuple(replace(venue, name=name) for venue, name in labels),
         games=read.get("games", SPRT_GAMES if sprt else GAMES),
         limits=Limits(**{key: read[key] for key in Limits.__struct_fields__ if key in read}),
         sprt=sprt,
         extensions=tuple(read.get("extensions", ())),
         rules_version=RULES_VERSION,
-        home=None if home is None else str(home),
         **{key: read[key] for key in ("seed", "format", "replays") if key in read},
     )
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from defilade.arena.folder import reading
 from defilade.arena.pairs import elo, moments
 from defilade.arena.ratings import ratings
 from defilade.arena.sequential import Verdict, half_points, verdict
-from defilade.arena.store import Store, reading
+from defilade.arena.store import Store
 from defilade.arena.tournament import TournamentError
 
 LISTED_FORFEITS = 20

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from defilade.arena.cluster import Cluster
 from defilade.arena.exports import export
-from defilade.arena.game import Outcome, play_game
+from defilade.arena.folder import reading, writing
+from defilade.arena.game import Outcome, house_rules, play_game
 from defilade.arena.pool import MAX_WORKERS, Pool, usable_cores
 from defilade.arena.results import Results, results_of
 from defilade.arena.sequential import Verdict, Watch
-from defilade.arena.store import Store, reading, writing
+from defilade.arena.store import Store
 from defilade.arena.tournament import Tournament, TournamentError
-from defilade.ecs.extension import import_extension
 
 Progress = Callable[[int, int, Verdict | None], None]
 
@@ -47,8 +47,7 @@ def run_tournament(
     """
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise TournamentError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
-    for spec in tournament.extensions:
-        import_extension(spec)
+    house_rules(tournament.extensions, tournament.rules_home)  # a missing one is bad input
     with ExitStack() as stack:
         players: Pool | Cluster = Pool(workers or usable_cores())
         if scheduler is not None:

@@ -1,7 +1,7 @@
 """Every key of a tournament file. The command line's flags are read through the same forms."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -24,9 +24,9 @@ MAX_BOTS = 64
 MAX_SCENARIOS = 1000
 MAX_GAMES = 10**7
 
-_NAMED_BOT = re.compile(r"([\w .#+-]+?) *= *(.+)")
+_NAMED_BOT = re.compile("([^:=]+)=(.+)")  # a command line's own = signs come after a colon
 _GENERATE = "generate:"
-_LINE = Text(4096)
+_LINE = Text(4096, exact=True)  # it may be a path or a command
 
 
 class Number:
@@ -75,7 +75,7 @@ class Games(Whole):
 class Short:
     """A table, or a line of text that `spell_out` turns into one."""
 
-    def __init__(self, table: Table, spell_out: Any) -> None:
+    def __init__(self, table: Table, spell_out: Callable[[str], dict[str, str]]) -> None:
         self.table, self.spell_out = table, spell_out
         self.schema = Either(table, _LINE).schema
 
@@ -114,7 +114,11 @@ _SCENARIO: dict[str, Form] = {
     **dict.fromkeys(("name", "generate", "grid", "ruleset"), Text()),
     **dict.fromkeys(("width", "height", "units", "rounds"), Whole(0, 10**9)),
 }
-_BOT = Table({"name": Text(), "bot": _LINE}, ("bot",))
+_BOT = Table(
+    {"name": Text(), "bot": _LINE},
+    ("bot",),
+    dict.fromkeys(("cmd", "command"), 'write bot = "cmd:..."'),
+)
 _SPRT = Table({"elo0": _BOUND, "elo1": _BOUND, "alpha": _RATE, "beta": _RATE}, ("elo0", "elo1"))
 
 TOURNAMENT = Table(
@@ -131,4 +135,6 @@ TOURNAMENT = Table(
         "extensions": Listing(_LINE, 64, single=True),
     },
     ("bots", "scenarios"),
+    {key: f"give --{key} on the command line" for key in ("out", "workers", "scheduler")}
+    | {"gauntlet": 'write format = "gauntlet"'},
 )

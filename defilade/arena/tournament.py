@@ -71,13 +71,15 @@ class Game(Struct, frozen=True):
     extensions: tuple[str, ...]
     home: str | None
     rules_version: int = RULES_VERSION
+    rules_home: str | None = None
 
 
 class Tournament(Struct, frozen=True, kw_only=True, dict=True):
     """The settings that decide a tournament's games. `load_tournament` makes and checks them.
 
     `games` is for each pairing and scenario. With no `seed`, the first run draws a secret one.
-    `home` is the folder in which bots run, if not the working one.
+    `home` is the folder in which bots run, and `rules_home` the one that holds the house rules, if
+    not the working one.
     """
 
     bots: tuple[Entrant, ...]
@@ -91,6 +93,7 @@ class Tournament(Struct, frozen=True, kw_only=True, dict=True):
     extensions: tuple[str, ...] = ()
     rules_version: int
     home: str | None = None
+    rules_home: str | None = None
 
     @cached_property
     def pairings(self) -> list[tuple[int, int]]:
@@ -124,6 +127,7 @@ class Tournament(Struct, frozen=True, kw_only=True, dict=True):
             self.replays,
             self.extensions,
             self.home,
+            rules_home=self.rules_home,
         )
 
     def _secret(self, purpose: bytes, pair: int) -> bytes:

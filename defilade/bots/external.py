@@ -17,7 +17,7 @@ from defilade.bots.process import MAX_OUTPUT, BotProcess
 from defilade.match import View
 
 MAX_SECONDS = 86_400
-_GRACE = 1.0  # seconds in which to exit after a game
+_GRACE = 1.0  # seconds in which to exit after a game, or to say where time ran out
 _QUOTED = 80
 
 
@@ -59,7 +59,7 @@ class ExternalBot:
         self._is_class, self._limits = isinstance(run, str), limits
         self._process = BotProcess(run, folder or os.getcwd())
         self._round = self._ended = self._cursor = 0
-        self._spent, self._failed = 0.0, False
+        self._spent, self._closed = 0.0, False
         self.conduct = Conduct()
         began = monotonic()
         start = {"type": "start", "protocol": messages.PROTOCOL, "seed": seed}
@@ -96,7 +96,7 @@ class ExternalBot:
 
     def finish(self, view: View) -> None:
         """Tell the bot how the game ended, give it a moment to exit, and close it."""
-        if not self._failed:
+        if not self._closed:
             deadline = monotonic() + _GRACE
             end = {"type": "end", "result": view.result, "events": view.events(self._cursor)}
             try:
@@ -111,7 +111,7 @@ class ExternalBot:
 
     def close(self) -> str:
         """End the bot's processes. Gives the end of its log."""
-        self._failed = True
+        self._closed = True
         self._process.stop()
         return self._process.log
 
@@ -143,7 +143,9 @@ class ExternalBot:
         try:
             yield
         except TimeoutError:
-            if unfinished := self._process.unfinished[:_QUOTED].decode(errors="replace"):
+            if self._is_class:
+                self._process.interrupt(monotonic() + _GRACE)
+            elif unfinished := self._process.unfinished[:_QUOTED].decode(errors="replace"):
                 lateness += f"; its output {unfinished!r} has no line feed"
             elif self.conduct.stray > stray:
                 lateness += f"; its last line, {self.conduct.last_stray!r}, is not a message"

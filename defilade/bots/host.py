@@ -1,9 +1,11 @@
 """Runs a Python class as a protocol bot, in a process that exists for one game."""
 
+import faulthandler
 import json
 import os
 import pickle
 import random
+import signal
 import sys
 import traceback
 from base64 import b64decode
@@ -11,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from importlib import import_module
 from itertools import islice
+from types import FrameType
 from typing import Any
 
 import msgspec
@@ -43,6 +46,8 @@ def serve(spec: str, streams: Sequence[int]) -> None:
     for standard in (1, 2):
         os.dup2(streams[2], standard)
     sys.stdout = sys.stderr
+    faulthandler.enable(all_threads=False)
+    signal.signal(signal.SIGUSR1, _say_where)
     encoder = msgspec.json.Encoder(enc_hook=_plain)
     with open(streams[0], "rb") as requests, open(streams[1], "wb") as replies:
 
@@ -56,7 +61,9 @@ def serve(spec: str, streams: Sequence[int]) -> None:
             for message in _play(spec, map(json.loads, requests)):
                 reply(message)
         except BaseException as error:
-            traceback.print_exc()
+            report = traceback.TracebackException.from_exception(error)
+            report.stack[:] = _bots_own(report.stack)
+            report.print()
             reply(Failed(f"raised {raised(error)}"))
 
 
@@ -76,6 +83,20 @@ def _play(spec: str, requests: Iterable[dict[str, Any]]) -> Iterator[Message]:
             # This comes from the referee, down a private pipe. Only JSON goes back.
             view = pickle.loads(b64decode(request["view"]))
             yield Orders(list(islice(bot.act(view) or (), _MOST_ORDERS)))
+
+
+def _say_where(_: int, frame: FrameType | None) -> None:
+    """Log where the class had got to when its time ran out, and exit."""
+    if frames := _bots_own(traceback.extract_stack(frame)):
+        lines = ["Out of time at (most recent call last):\n", *traceback.format_list(frames)]
+        os.write(2, "".join(lines).encode(errors="replace"))  # a print may be half done
+    os._exit(1)
+
+
+def _bots_own(frames: Sequence[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
+    """A stack without the calls that lead up to the class's own code."""
+    ours = max([at for at, frame in enumerate(frames) if frame.filename == __file__], default=-1)
+    return [frame for frame in frames[ours + 1 :] if "importlib" not in frame.filename]
 
 
 def _plain(value: Any) -> Any:

@@ -1,7 +1,8 @@
 """The process that starts bots and clears up after them, even if the referee is killed.
 
 For each bot it forks a minder, which holds one end of a socket, the leash. When the other end
-closes or the bot exits, the minder ends all of the bot's processes and sends its exit status.
+closes or the bot exits, the minder ends all of the bot's processes and sends its exit status. A
+byte on the leash reaches the bot as SIGUSR1.
 A Python class is run in a further fork, which is fresh and holds no match, yet has the engine
 imported already.
 """
@@ -89,7 +90,7 @@ def _start(
     def run_class() -> None:
         os.setsid()
         leash.close()
-        sys.path[:] = [*request["path"], request["folder"]]
+        sys.path[:] = request["path"]
         host.serve(request["run"], streams)
 
     pid = _fork(run_class)
@@ -98,13 +99,14 @@ def _start(
 
 def _watch(leash: socket.socket, pid: int) -> None:
     with suppress(OSError):
-        leash.recv(1)
+        while leash.recv(1):
+            _kill(pid, signal.SIGUSR1)
     _kill(pid)
 
 
-def _kill(pid: int) -> None:
+def _kill(pid: int, how: int = signal.SIGKILL) -> None:
     with suppress(ProcessLookupError, PermissionError):
-        os.kill(pid, signal.SIGKILL)
+        os.kill(pid, how)
 
 
 def _clear_orphans() -> None:

@@ -20,6 +20,13 @@ def python_running(module: str) -> list[str]:
     return [sys.executable, "-c", _BOOT.format(module), *map(str, sys.path)]
 
 
+def import_path(folder: str) -> list[str]:
+    """This process's import path with a folder added, ahead of the working one or else last."""
+    path, here = [os.path.abspath(entry) for entry in sys.path], os.getcwd()
+    place = path.index(here) if here in path else len(path)
+    return path if folder in path[: place + 1] else [*path[:place], folder, *path[place:]]
+
+
 class _Keeper:
     """This process's line to its keeper, which is started when it is first needed."""
 
@@ -70,7 +77,7 @@ def launch(run: list[str] | str, folder: str, streams: Sequence[int]) -> socket.
         "run": run,
         "folder": folder,
         "environment": dict(os.environ),
-        "path": [os.path.abspath(entry) for entry in sys.path],
+        "path": import_path(folder),
     }
     leash, theirs = socket.socketpair()
     with theirs:

@@ -84,6 +84,13 @@ class BotProcess:
             raise TimeoutError
         return self._lines.popleft()
 
+    def interrupt(self, deadline: float) -> None:
+        """Send it SIGUSR1, and go on reading its log until it exits or the deadline comes."""
+        with suppress(OSError, BotFault):
+            self._leash.send(b".")
+            while not self._ending:
+                self._wait(deadline)
+
     def hang_up(self) -> None:
         """Close its standard input."""
         self._open.remove(self._input)

@@ -26,7 +26,9 @@ Scenarios = Annotated[
     list[str] | None,
     Argument(help="Built-in names, files, or generate:THEME for a fresh map in each pair."),
 ]
-Bots = Annotated[list[str] | None, Option("--bot", help=f"{_BOT} NAME= in front names it.")]
+Bots = Annotated[
+    list[str] | None, Option("--bot", metavar="BOT", help=f"{_BOT} NAME= in front names it.")
+]
 File = Annotated[Path | None, Option("--file", "-f", help="A tournament file. Flags win over it.")]
 Games = Annotated[int | None, Option(help="For each pairing and scenario; even. By default 20.")]
 Seed = Annotated[int | None, Option(help="By default a secret one, which the folder keeps.")]
@@ -38,7 +40,7 @@ Sprt = Annotated[
 TurnTime = Annotated[float | None, Option(help="Seconds for a turn. By default 5.")]
 StartupTime = Annotated[float | None, Option(help="Seconds for starting. By default 10.")]
 Replays = Annotated[str | None, Option(help="Which to keep: all (the default), forfeits or none.")]
-Out = Annotated[Path, Option("--out", "-o", help="The folder for results. Run again to resume.")]
+Out = Annotated[Path, Option("--out", "-o", help="The folder for results. Run again to go on.")]
 Workers = Annotated[int | None, Option(help="Processes to play on. By default, one a core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on a Dask cluster instead.")]
 
@@ -64,7 +66,7 @@ def tournament(
 
     Example: defilade tournament crossroads --bot greedy --bot random --games 100 --out cup
     """
-    if file is None and scenarios and _is_tournament_file(Path(scenarios[0])):
+    if file is None and scenarios and _is_tournament_file(Path(scenarios[0]), bool(bots)):
         file, scenarios = Path(scenarios[0]), scenarios[1:]
     if file is None and not (scenarios and bots):
         raise ValueError("give one or more scenarios and two or more --bot, or a tournament file")
@@ -84,12 +86,14 @@ def tournament(
         _show(results, loaded.bots[0].name, out)
 
 
-def _is_tournament_file(path: Path) -> bool:
+def _is_tournament_file(path: Path, bots_given: bool) -> bool:
+    """With no --bot, a file that is missing or has its keys misspelt must be meant as one too."""
     from defilade.scenarios.text import read_data
 
-    if path.suffix.lower() not in (".toml", ".json") or not path.is_file():
+    if path.suffix.lower() not in (".toml", ".json"):
         return False
-    return not {"bots", "scenarios"}.isdisjoint(read_data(path))
+    keys = read_data(path) if path.is_file() else {}
+    return "bots" in keys or "scenarios" in keys or not (bots_given or "map" in keys)
 
 
 @contextmanager
@@ -132,7 +136,8 @@ def _show(results: "arena.Results", first: str, out: Path) -> None:
         say()
     if len(results.standings) == 2:
         gap = next(each for each in results.cross_table if each.bot == results.standings[0].bot)
-        say(f"{gap.bot} leads by {gap.elo:.1f} ± {gap.error:.1f} Elo.")
+        lead = f"{gap.bot} leads by" if gap.elo else "The bots are level, at"
+        say(f"{lead} {gap.elo:.1f} ± {gap.error:.1f} Elo.")
     if results.sprt:
         say(tables.conclusion(results.sprt, first))
     for each in results.forfeits[:_SHOWN_FORFEITS]:
@@ -153,10 +158,7 @@ def rematch(
     again = arena.rematch(folder, game)
     outcome, fault = again.outcome, again.outcome.fault
     if out is not None and outcome.replay is not None:
-        import gzip
-
-        packed = out.suffix.lower() == ".gz"
-        out.write_bytes(gzip.compress(outcome.replay, mtime=0) if packed else outcome.replay)
+        _write_replay(out, outcome.replay)
     winner = None if outcome.winner is None else again.bots[outcome.winner]
     if as_json:
         facts = {key: getattr(outcome, key) for key in ("reason", "rounds", "digest", "fault")}
@@ -175,6 +177,18 @@ def rematch(
             say(f"It ended {'as' if again.same else 'differently from how'} the stored game did.")
     if again.same is False:
         raise typer.Exit(FOUND)
+
+
+def _write_replay(path: Path, replay: bytes) -> None:
+    from defilade.replays.compression import Deflater
+
+    with path.open("wb") as file:
+        if path.suffix.lower() == ".gz":
+            packer = Deflater(file)
+            packer.write(replay)
+            packer.finish()
+        else:
+            file.write(replay)
 
 
 def check_bot(

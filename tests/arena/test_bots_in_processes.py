@@ -3,6 +3,7 @@ import json
 import shlex
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,19 @@ from defilade import Attack, Match, load_scenario, replays
 from defilade.arena import check_bot, load_tournament
 from defilade.arena.game import play_game
 from defilade.bots import BotError, load_bot
+from defilade.bots.process import BotProcess
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+PATIENT = {"turn_time": 60, "startup_time": 60}
+BRIEF = 0.2  # only for bots that would overrun any limit
+
+
+@pytest.fixture(autouse=True)
+def grace(monkeypatch):
+    """Sets how long a bot has to exit: long, unless a test's bot never will."""
+    allow = partial(monkeypatch.setattr, "defilade.bots.external._GRACE")
+    allow(60)
+    return allow
 
 
 def command(manner):
@@ -23,7 +35,7 @@ def command(manner):
 def game(bot, number=1, scenario="duel.toml", **settings):
     """In game 1 the bot plays red, against a bot that does no harm."""
     bots = [bot, settings.pop("against", "unruly:Idle")]
-    return load_tournament(bots=bots, scenarios=scenario, seed=1, **settings).game(number)
+    return load_tournament(bots=bots, scenarios=scenario, seed=1, **PATIENT | settings).game(number)
 
 
 @pytest.mark.parametrize(
@@ -31,14 +43,13 @@ def game(bot, number=1, scenario="duel.toml", **settings):
     [
         ("unruly:Raises", "crash", "raised KeyError: 'boom'", "last words"),
         ("unruly:Exits", "crash", "SystemExit: 3", "unruly.py"),
-        ("unruly:Segfaults", "crash", "signal 11", ""),
-        ("unruly:HangsInC", "timeout", "more than 0.3 s", ""),
-        ("unruly:Dawdles", "timeout", "more than 0.3 s", ""),
-        ("unruly:Floods", "timeout", "more than 0.3 s", "xxxx"),
+        ("unruly:Segfaults", "crash", "signal 11", "unruly.py"),
+        ("unruly:Dawdles", "timeout", "more than 0.2 s", ""),
+        ("unruly:Floods", "timeout", "more than 0.2 s", "xxxx"),
         ("unruly:Cheats", "illegal", '"to":[99,99]', ""),
         ("unruly:Babbles", "crash", "no part of an order", ""),
         ("unruly:Stillborn", "start", "no weights", "Traceback"),
-        (command("deaf"), "timeout", "more than 0.3 s", ""),
+        (command("deaf"), "timeout", "more than 0.2 s", ""),
         (command("floods"), "flood", "8 MiB", "xxxx"),
         (command("malformed"), "protocol", "$.orders", ""),
         (command("confused"), "protocol", "'ready' where 'orders' was due", ""),
@@ -48,7 +59,7 @@ def game(bot, number=1, scenario="duel.toml", **settings):
     ],
 )
 def test_a_fault_forfeits_with_its_reason_log_and_replay(bot, kind, reason, log):
-    outcome = play_game(game(bot, turn_time=0.3 if kind == "timeout" else 30))
+    outcome = play_game(game(bot, turn_time=BRIEF if kind == "timeout" else 60))
     assert (outcome.fault.seat, outcome.fault.kind) == (0, kind)
     assert (outcome.winner, outcome.reason) == (1, "forfeit")
     assert reason in outcome.fault.reason
@@ -57,14 +68,31 @@ def test_a_fault_forfeits_with_its_reason_log_and_replay(bot, kind, reason, log)
     assert reason in list(replays.load(outcome.replay))[-1].orders[0].reason
 
 
+def test_a_class_that_hangs_in_c_and_ignores_signals_forfeits(grace):
+    grace(0.01)
+    assert play_game(game("unruly:HangsInC", turn_time=BRIEF)).fault.kind == "timeout"
+
+
+def test_a_class_that_runs_out_of_time_logs_where_in_its_own_code(monkeypatch, until):
+    interrupt = BotProcess.interrupt
+
+    def once_it_hangs(process, deadline):  # which on a busy machine may be after the limit
+        until(Path("hanging").exists)
+        interrupt(process, deadline)
+
+    monkeypatch.setattr(BotProcess, "interrupt", once_it_hangs)
+    log = play_game(game("unruly:Hangs", turn_time=BRIEF)).fault.log
+    assert log.startswith("Out of time at") and "in act" in log and "host.py" not in log
+
+
 def test_start_up_has_its_own_limit():
-    fault = play_game(game(command("mute"), 2, startup_time=0.3, against="greedy")).fault
-    assert (fault.seat, fault.kind, fault.reason) == (1, "start", "was not ready within 0.3 s")
+    fault = play_game(game(command("mute"), 2, startup_time=BRIEF, against="greedy")).fault
+    assert (fault.seat, fault.kind, fault.reason) == (1, "start", "was not ready within 0.2 s")
 
 
 def test_a_bot_that_never_reads_cannot_block_a_message_larger_than_its_pipe():
     large = "generate:hills,width=160,height=160,units=1"
-    assert play_game(game(command("deaf"), 1, large, turn_time=0.3)).fault.kind == "timeout"
+    assert play_game(game(command("deaf"), 1, large, turn_time=BRIEF)).fault.kind == "timeout"
 
 
 @pytest.mark.parametrize("bot", ["unruly:Raises", "unruly:Cheats", "unruly:Stillborn"])
@@ -76,7 +104,7 @@ def test_a_replay_made_after_a_forfeit_is_the_one_that_recording_gives(bot, numb
 
 @pytest.mark.parametrize(
     ("bot", "turn_time", "reason"),
-    [("unruly:Breeds", 1, "more than 1 s"), (command("abandons"), 30, "exited with status 4")],
+    [("unruly:Breeds", BRIEF, "more than"), (command("abandons"), 60, "exited with status 4")],
 )
 def test_a_bots_children_end_with_it(bot, turn_time, reason, running):
     assert reason in play_game(game(bot, turn_time=turn_time)).fault.reason
@@ -92,7 +120,7 @@ def test_debug_text_is_skipped():
 @pytest.mark.parametrize("name", ["Greedy", "Tactician"])
 def test_a_class_in_its_own_process_plays_as_it_does_in_ours(name):
     inside, outside = (
-        play_game(game(bot, 1, "dungeon", against="random", turn_time=60))
+        play_game(game(bot, 1, "dungeon", against="random"))
         for bot in (name.lower(), f"defilade.bots:{name}Bot")
     )
     assert outside.conduct[0] and not inside.conduct[0]
@@ -156,7 +184,7 @@ def test_the_example_bots_are_clean(runner, suffix):
     if not shutil.which(runner):
         pytest.skip("the JavaScript example needs Node.js, and `node` is not on the PATH")
     bot = "cmd:" + shlex.join([runner, str(EXAMPLES / f"protocol_bot.{suffix}")])
-    found = check_bot(bot, ["dungeon"], turn_time=60, startup_time=60)
+    found = check_bot(bot, ["dungeon"], **PATIENT)
     assert (found.ok, found.games, found.warnings) == (True, 3, [])
 
 
@@ -166,10 +194,32 @@ def test_the_example_bots_are_clean(runner, suffix):
         ("unruly:Cheats", 1, ["illegal"]),
         ("unruly:Unseeded", 0, ["unrepeatable"]),
         (command("chatty"), 0, ["stray_output", "idle"]),
+        (command("repeats"), 0, ["extra_messages", "idle"]),
     ],
 )
 def test_check_bot_says_what_is_wrong(bot, status, codes, cli):
-    result = cli("check-bot", bot, "--scenario", "dungeon", "--json")
+    limits = "--turn-time", 60, "--startup-time", 60
+    result = cli("check-bot", bot, "--scenario", "duel.toml", *limits, "--json")
     found = json.loads(result.stdout)
     assert result.exit_code == status
     assert [each["code"] for each in found["problems"] + found["warnings"]] == codes
+
+
+def test_check_bot_notices_a_bot_that_outstays_its_game(grace):
+    grace(0.01)
+    found = check_bot(command("lingers"), ["duel.toml"], **PATIENT)
+    assert [each.code for each in found.warnings] == ["lingers", "idle"]
+
+
+@pytest.mark.parametrize(
+    ("bot", "apt", "inapt"),
+    [
+        ("unruly:Hangs", "act(view)", "flush"),
+        ("unruly:Stillborn", "Class(seed)", "flush"),
+        (command("deaf"), "flush", "act(view)"),
+    ],
+)
+def test_check_bot_advises_a_class_and_a_command_each_in_its_own_terms(bot, apt, inapt):
+    (problem,) = check_bot(bot, ["duel.toml"], turn_time=BRIEF, startup_time=60).problems
+    assert apt in problem.advice and inapt not in problem.advice
+    assert "host.py" not in problem.log

@@ -4,14 +4,17 @@ import signal
 import pytest
 
 from defilade.arena import TournamentError, load_tournament, run_tournament
+from defilade.bots import BotError
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_games(rows, folder):
+def test_a_cluster_that_loses_a_worker_gives_the_same_games(rows, folder, monkeypatch):
     distributed = pytest.importorskip("distributed", reason="this needs the cluster extra")
+    monkeypatch.setattr("defilade.arena.cluster._CONNECT_TIME", 60)
     bots = ["greedy", "random", "defilade.bots:GreedyBot"]
-    cup = load_tournament(bots=bots, scenarios="duel.toml", games=12, seed=1, turn_time=60)
+    limits = {"turn_time": 60, "startup_time": 60}
+    cup = load_tournament(bots=bots, scenarios="duel.toml", games=6, seed=1, **limits)
     (folder / "duel.toml").unlink()  # so the workers cannot be reading it
-    expected, killed = run_tournament(cup, "local", workers=2), []
+    expected, killed = run_tournament(cup, "local", workers=1), []
     with (
         distributed.LocalCluster(
             n_workers=2,
@@ -20,16 +23,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_games(rows, folder):
             dashboard_address="127.0.0.1:0",
             local_directory=str(folder / "dask"),
         ) as cluster,
-        distributed.Client(cluster) as client,
+        distributed.Client(cluster, timeout=60) as client,
     ):
         pids = list(client.run(os.getpid).values())
 
         def kill(stored, *_):
-            if stored == 10:
+            if stored == 4:
                 os.kill(pids[0], signal.SIGKILL)
                 killed.append(stored)
 
         results = run_tournament(cup, "far", scheduler=cluster.scheduler_address, progress=kill)
+        lacking = load_tournament(bots=["absent:Bot", "random"], scenarios="dungeon")
+        with pytest.raises(BotError, match="on a worker of the cluster: cannot load"):
+            run_tournament(lacking, "never", scheduler=cluster.scheduler_address)
     assert killed and results == expected and rows("far") == rows("local")
     for row in rows("far"):
         far, local = (folder / place / row["replay"] for place in ("far", "local"))

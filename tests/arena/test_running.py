@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from defilade import replays
 from defilade.arena import (
@@ -15,14 +16,17 @@ from defilade.arena import (
     elo,
     load_tournament,
     read_results,
+    rematch,
     run_tournament,
     sprt_llr,
 )
+from defilade.arena.game import play_game
 
 
 def cup(**settings):
     usual = {"bots": ["greedy", "random"], "scenarios": ["duel.toml"], "games": 8, "seed": 1}
-    return load_tournament(**usual | {"replays": "none"} | settings)
+    usual |= {"replays": "none", "turn_time": 600, "startup_time": 600}
+    return load_tournament(**usual | settings)
 
 
 def children(pid):
@@ -53,10 +57,11 @@ def test_results_are_the_same_on_any_number_of_workers_and_add_up(rows):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_run_leaves_no_process_and_goes_on_with_only_the_missing_games(
-    how, rows, running, until
+    how, rows, running, until, cli
 ):
     words = "tournament duel.toml --bot unruly:Waits --bot random --games 8 --seed 1 --workers 1"
-    command = [sys.executable, "-m", "defilade", *words.split(), "--replays", "none", "--json"]
+    words += " --replays none --turn-time 600 --startup-time 600 --json"
+    command = [sys.executable, "-m", "defilade", *words.split()]
     Path("hold").touch()
     started = Path("started")
     started.touch()
@@ -75,10 +80,11 @@ def test_a_stopped_run_leaves_no_process_and_goes_on_with_only_the_missing_games
     assert "Traceback" not in errors and int(started.read_text().split()[-1]) in family
     until(lambda: not any(map(running, family)))
     Path("hold").unlink()
-    assert json.loads(subprocess.check_output(command))["games"] == 8
+    assert json.loads(cli(*words.split()).stdout)["games"] == 8
     assert len(started.read_text().split()) == 4 + 1 + 4
-    run_tournament(cup(bots=["unruly:Waits", "random"]), "whole")
-    assert rows("results") == rows("whole")
+    whole = cup(bots=["unruly:Waits", "random"])
+    digests = [play_game(whole.game(number)).digest for number in range(1, 9)]
+    assert [row["digest"] for row in rows("results")] == digests
 
 
 def test_a_killed_worker_is_replaced(rows):
@@ -100,7 +106,7 @@ def test_other_settings_are_refused_and_the_same_ones_play_nothing(rows):
     assert int(results.seed) > 2**64
     assert run_tournament(cup(seed=None), "cup", progress=lambda *now: calls.append(now)) == results
     assert calls == [(8, 8, None)]
-    changes = {"seed": 2, "games": 10, "bots": ["random", "greedy"], "turn_time": 1}
+    changes = {"seed": 2, "games": 6, "bots": ["random", "greedy"], "turn_time": 1}
     for key, value in changes.items():
         with pytest.raises(TournamentError, match=f"other settings.*\n  {key}: was"):
             run_tournament(cup(**{"seed": None, key: value}), "cup")
@@ -108,6 +114,22 @@ def test_other_settings_are_refused_and_the_same_ones_play_nothing(rows):
     with pytest.raises(TournamentError, match=r"scenarios: they were duel\.toml"):
         run_tournament(cup(seed=None), "cup")
     assert rows("cup") == stored
+
+
+def test_more_games_lengthen_a_tournament_into_what_one_run_would_give(rows):
+    field = {"bots": ["greedy", "random", "greedy"], "scenarios": ["duel.toml", "dungeon"]}
+    seed, calls = run_tournament(cup(**field, games=2, seed=None), "cup", workers=1).seed, []
+    with pytest.raises(TournamentError, match=r"settings\.\n  turn_time: was 600.0, now 1.0$"):
+        run_tournament(cup(**field, games=4, seed=None, turn_time=1), "cup")
+    longer = run_tournament(
+        cup(**field, games=4, seed=None), "cup", workers=1, progress=lambda *now: calls.append(now)
+    )
+    assert calls == [(stored, 24, None) for stored in range(12, 25)]
+    assert longer == run_tournament(cup(**field, games=4, seed=seed), "whole", workers=1)
+    assert longer == read_results("cup") and rows("cup") == rows("whole")
+    assert rematch("cup", 24).same
+    with pytest.raises(TournamentError, match="games: was 4, now 2, and it can only grow"):
+        run_tournament(cup(**field, games=2, seed=None), "cup")
 
 
 @pytest.mark.parametrize("name", ["report.html", "results.sqlite"])
@@ -123,7 +145,8 @@ def test_a_strangers_file_is_not_overwritten(name):
 )
 def test_a_sequential_test_stops_at_the_first_pair_that_decides_it(bots, accepted, rows):
     test = cup(bots=bots, games=2000, sprt="0,100", replays="all")
-    results = run_tournament(test, "cup", workers=3)
+    assert run_tournament(replace(test, games=2), "cup", workers=1).sprt.accepted is None
+    results = run_tournament(test, "cup", workers=2)
     games, pairs, ratios = rows("cup"), [0] * 5, []
     for pair in zip(games[::2], games[1::2], strict=True):
         pairs[sum({bots[0]: 2, None: 1}.get(game["winner"], 0) for game in pair)] += 1
@@ -133,12 +156,13 @@ def test_a_sequential_test_stops_at_the_first_pair_that_decides_it(bots, accepte
     assert len(os.listdir("cup/replays")) == results.games == len(games) < 200
     gap = results.standings[0].elo - results.standings[1].elo
     assert gap == pytest.approx(abs(elo(pairs).elo), abs=0.001)
-    assert run_tournament(test, "cup") == results
+    assert run_tournament(replace(test, games=4000), "cup") == results
 
 
 def test_the_command_prints_only_json_and_reports_forfeits_with_names_as_text():
     Path("cup.toml").write_text(
         'scenarios = "duel.toml"\ngames = 2\nreplays = "forfeits"\n'
+        "turn_time = 60\nstartup_time = 60\n"
         'bots = ["unruly:Remembers", "random", {name = "=<b>x", bot = "unruly:Stillborn"}]'
     )
     done = subprocess.run(
@@ -165,22 +189,32 @@ def test_one_game_is_played_again_alone(cli, rows):
     again = cli("rematch", "cup", 2, "-o", "game.dfr.gz", "--json")
     assert again.exit_code == 0 and json.loads(again.stdout)["same"]
     replay = replays.load("game.dfr.gz")
+    assert replays.verify("game.dfr.gz").ok
     assert replay.seek(len(replay)).digest() == rows("cup")[1]["digest"]
-    # A bot that ignores its seed has a dozen cells or more to choose from in each turn.
+    # The bot that ignores its seed plays in these. If its unit is killed, no trace may be left.
     assert 1 in [cli("rematch", "cup", number).exit_code for number in (3, 4, 5, 6)]
     assert "they run from 1 to 6" in cli("rematch", "cup", 7).stderr
 
 
-def test_house_rules_reach_workers_bots_and_replays(rows, folder, monkeypatch):
-    Path("arena_house.py").write_text(
+def test_a_files_house_rules_and_bots_come_from_its_folder(rows, cli):
+    Path("league").mkdir()
+    Path("league/arena_house.py").write_text(
         "from defilade import Extension\n"
         "def hopeless(shot): return {'hopeless': -100}\n"
         "RULES = Extension('hopeless', 1, modifiers=[hopeless])\n"
     )
-    monkeypatch.syspath_prepend(folder)
-    bots = ["greedy", "defilade.bots:GreedyBot"]
-    results = run_tournament(
-        cup(bots=bots, games=2, extensions="arena_house:RULES", replays="all"), "cup", workers=1
+    # The working folder has a module of this name too, but without the class.
+    Path("league/unruly.py").write_text("from defilade.bots import GreedyBot")
+    Path("league/cup.toml").write_text(
+        'scenarios = "../duel.toml"\nbots = ["greedy", "unruly:GreedyBot"]\ngames = 2\n'
+        'extensions = "arena_house:RULES"\nturn_time = 60\nstartup_time = 60'
     )
-    assert not results.forfeits
-    assert "hopeless" in " ".join(replays.load(Path("cup", rows("cup")[0]["replay"])).notes)
+    result = cli("tournament", "league/cup.toml", "--workers", 1, "--json")
+    assert result.exit_code == 0 and not json.loads(result.stdout)["forfeits"]
+    replay = replays.load(Path("results", rows("results")[0]["replay"]))
+    assert "hopeless" in " ".join(replay.notes)
+
+
+def test_equal_bots_are_called_level(cli):
+    words = "tournament duel.toml --bot greedy --bot greedy --games 2 --workers 1 --replays none"
+    assert "The bots are level, at 0.0 ± " in cli(*words.split()).stdout

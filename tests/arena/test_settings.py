@@ -53,12 +53,14 @@ def test_ordinary_files_load_like_clean_ones(content):
         ("ruins", "moon", "scenarios[2] (generate:moon), theme: 'moon' is not one of"),
         ("duel.toml", "three.toml", "(three.toml): a tournament needs two sides, and it has 3"),
         ('"round_robin"', "round_robin", "line 1"),
+        ("games", "workers", "workers: unknown key; give --workers on the command line"),
+        ("bot = ", "command = ", 'command: unknown key; write bot = "cmd:..."'),
     ],
 )
 def test_wrong_files_are_refused_by_name(old, new, message):
     three = Path("duel.toml").read_text().replace('"b2", side = "blue"', '"b2", side = "green"')
     Path("three.toml").write_text(three)
-    with pytest.raises(TournamentError, match=r"^cup\.toml: .*" + re.escape(message)):
+    with pytest.raises(TournamentError, match=r"(?s)^cup\.toml: .*" + re.escape(message)):
         loaded(CLEAN.replace(old, new))
 
 
@@ -69,6 +71,34 @@ def test_a_files_paths_start_from_its_folder_and_keywords_win(folder, monkeypatc
     cup = load_tournament("../cup.toml", games=8, seed=None)
     assert (cup.games, cup.seed, cup.home) == (8, 7, str(folder.resolve()))
     assert cup.scenarios[0].sides == ("red", "blue")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "bot"),
+    [
+        ("v2 (deep), 50% = mine:Bot", "v2 (deep), 50%", "mine:Bot"),
+        ("cmd:./bot --depth=3", "cmd:./bot --depth=3", "cmd:./bot --depth=3"),
+        ("a/b=cmd:./bot --depth=3", "a/b", "cmd:./bot --depth=3"),
+        ("Zoe\u0308=cmd:./Zoe\u0308", "Zo\xeb", "cmd:./Zoe\u0308"),  # a path is left as typed
+    ],
+)
+def test_a_name_goes_in_front_of_a_bot(text, name, bot):
+    entrant = load_tournament(bots=[text, "random"], scenarios="duel.toml").bots[0]
+    assert (entrant.name, entrant.bot) == (name, bot)
+
+
+@pytest.mark.parametrize(
+    ("file", "message"),
+    [
+        ("absent.toml", "absent.toml: there is no such file"),
+        ("cup.toml", "did you mean 'bots'?"),
+        ("duel.toml", "two or more --bot"),
+    ],
+)
+def test_the_command_says_what_is_wrong_with_a_file_given_alone(file, message, cli):
+    Path("cup.toml").write_text('bot = ["greedy", "random"]\nscenario = "dungeon"')
+    result = cli("tournament", file)
+    assert result.exit_code == 2 and message in result.stderr
 
 
 def test_the_example_file_loads():

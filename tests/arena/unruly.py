@@ -48,23 +48,31 @@ class HangsInC(Idle):
         ctypes.PyDLL(None).sleep(600)  # which keeps the interpreter's lock
 
 
-class Breeds(Idle):
+class Hangs(Idle):
     def act(self, view):
+        note("hanging", os.getpid())
+        time.sleep(600)
+
+
+class Breeds(Hangs):
+    def __init__(self, seed):
         note("pids", os.getpid())
         for detached in (False, sys.platform == "linux"):
             note("pids", subprocess.Popen(["sleep", "600"], start_new_session=detached).pid)
-        time.sleep(600)
 
 
 class Dawdles(Idle):
     """Each step is within the limit, but not the turn."""
 
     def act(self, view):
-        time.sleep(0.2)
+        time.sleep(0.15)
         return [{"type": "face", "unit": view.units[0].id, "facing": "n"}]
 
 
 class Floods(Idle):
+    def __init__(self, seed):
+        print("x" * 100_000)  # more than a pipe holds
+
     def act(self, view):
         while True:
             print("x" * 1000)
@@ -96,11 +104,19 @@ class Remembers(Idle):
 
 
 class Unseeded(Idle):
+    """Goes by how many games it has played, and not by its seed."""
+
+    def __init__(self, seed):
+        note("played", seed)
+        with open("played") as played:
+            self.games = len(played.readlines())
+
     def act(self, view):
         unit = view.units[0].id
         cells = view.reachable(unit)
-        pick = random.SystemRandom().choice
-        return [{"type": "move", "unit": unit, "to": pick(cells)}] if cells else []
+        if not cells:
+            return []
+        return [{"type": "move", "unit": unit, "to": cells[self.games % len(cells)]}]
 
 
 class Waits(Idle):
@@ -140,13 +156,17 @@ def command(manner):
     input()
     if manner == "mute":
         time.sleep(600)
-    say({"type": "ready"})
-    if manner == "deaf":
+    # One write, so that the unended line has arrived before any turn's clock starts.
+    unended = b'{"type": "orders", "orders": []}' if manner == "unended" else b""
+    os.write(1, b'{"type": "ready"}\n' + unended)
+    if manner in ("deaf", "unended"):
         time.sleep(600)
     for line in sys.stdin:
         if (message := json.loads(line))["type"] == "act":
             TRICKS[manner](message)
             say({"type": "orders", "orders": []})
+    if manner == "lingers":
+        time.sleep(600)
 
 
 def abandon(_):
@@ -160,7 +180,8 @@ TRICKS = {
     "malformed": lambda _: say({"type": "orders", "orders": "all of them"}),
     "confused": lambda _: say({"type": "ready"}),
     "nonsense": lambda _: say({"type": "orders", "orders": [{"type": "teleport"}]}),
-    "unended": lambda _: (os.write(1, b'{"type": "orders", "orders": []}'), time.sleep(600)),
+    "repeats": lambda _: say({"type": "orders", "orders": []}),
+    "lingers": lambda _: None,
     "resigns": lambda _: say({"type": "error", "message": "out of ideas"}),
     "abandons": abandon,
     "inquires": inquire,
