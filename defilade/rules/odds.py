@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from math import prod
 from typing import Any
 
 from defilade.board import Cell
@@ -115,6 +116,15 @@ class Odds:
                 rolls[rolled + bonus] += bonus_ways * count
         return sorted((+rolls).items())
 
+    @cached_property
+    def _damages(self) -> list[int]:
+        return [damage for damage, _ in self._rolls]
+
+    @cached_property
+    def _ways_below(self) -> list[int]:
+        """For each place in `_damages`, and its end, the ways of all the lesser ones."""
+        return list(accumulate([count for _, count in self._rolls], initial=0))
+
     @property
     def _all_ways(self) -> int:
         dice, spread = self._shot.weapon.damage, outcomes.scatter_ways(self._picture)
@@ -202,26 +212,38 @@ class Odds:
 
     def _bystanders(self, landing: Landing) -> dict[str | Cell, Any]:
         """The ways of the damage roll in which one landing affects each of the others."""
-        picture, shot, rolls = self._picture, self._shot, self._rolls
+        damages, below = self._damages, self._ways_below
         first: dict[str | Cell, int] = {}
-        damages = [damage for damage, _ in rolls]
-        for victim, place in outcomes.first_affected(picture, shot, landing, damages).items():
+        affected = outcomes.first_affected(self._picture, self._shot, landing, damages)
+        for victim, place in affected.items():
             if name := self._name(victim):
                 first[name] = min(place, first.get(name, place))
-        from_here_on = [*accumulate([count for _, count in reversed(rolls)], initial=0)][::-1]
-        ways: dict[str | Cell, Any] = {name: from_here_on[place] for name, place in first.items()}
-        objects = [each for each in landing.exposures if isinstance(each.victim, Obstacle)]
-        toppling = Landing(landing.chains, tuple(objects))
-        for place, (damage, count) in enumerate(rolls if objects or landing.chains else ()):
-            spared: dict[str | Cell, Fraction] = {}
-            for left in self._aftermaths.weakened(outcomes.harm(picture, shot, toppling, damage)):
-                for victim, risk in self._aftermaths.risks(left).items():
-                    name = self._name(victim)
-                    if name and first.get(name, len(rolls)) > place:
-                        spared[name] = spared.get(name, 1) * (1 - risk)  # stacks share no dice
-            for name, chance in spared.items():
-                ways[name] = ways.get(name, 0) + count * (1 - chance)
+        ways: dict[str | Cell, Any] = {name: below[-1] - below[at] for name, at in first.items()}
+        for name, risks in self._risks(landing, first).items():
+            cuts = sorted({cut for places, _ in risks for cut in (places.start, places.stop)})
+            for start, stop in pairwise(cuts):  # stacks share no dice
+                spared = prod([1 - risk for places, risk in risks if start in places])
+                ways[name] = ways.get(name, 0) + (below[stop] - below[start]) * (1 - spared)
         return ways
+
+    def _risks(
+        self, landing: Landing, first: dict[str | Cell, int]
+    ) -> dict[str | Cell, list[tuple[range, Fraction]]]:
+        """Each stack's chance to fall on each of the others, at the damages that spare that one."""
+        aftermaths = self._aftermaths
+        found: dict[str | Cell, list[tuple[range, Fraction]]] = {}
+
+        def sparing(victim: Victim, places: range) -> range:
+            name = self._name(victim)
+            return places[: max(0, first.get(name, places.stop) - places.start) if name else 0]
+
+        for places, left in aftermaths.falls(self._shot, landing, self._damages):
+            if not any(sparing(victim, places) for victim in aftermaths.under(left)):
+                continue  # the blast itself has struck all that this stack could
+            for victim, risk in aftermaths.risks(left).items():
+                if (name := self._name(victim)) and (spared := sparing(victim, places)):
+                    found.setdefault(name, []).append((spared, risk))
+        return found
 
     @cached_property
     def exact(self) -> bool:

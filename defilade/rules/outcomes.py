@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from math import prod
 
@@ -183,6 +183,7 @@ class Aftermaths:
     def __init__(self, picture: Picture) -> None:
         self._picture = picture
         self._stacks: dict[Cell, frozenset[Cell]] = {}
+        self._under: dict[frozenset[Cell], list[Victim]] = {}
         self._listed: dict[Weakened, list[tuple[Fraction, Harm]]] = {}
         self._risks: dict[Weakened, dict[Victim, Fraction]] = {}
 
@@ -208,6 +209,40 @@ class Aftermaths:
                     left = stacks.setdefault(self.stack(standing.at), {})
                     left[standing.at] = max(0, standing.durability - loss)
         return [tuple(sorted(left.items())) for left in stacks.values() if 0 in left.values()]
+
+    def falls(
+        self, shot: Shot, landing: Landing, damages: Sequence[int]
+    ) -> Iterator[tuple[range, Weakened]]:
+        """What a landing leaves of each stack that it topples, at places in some rising damages."""
+        parts: dict[frozenset[Cell], list[blast.Exposure]] = {}
+        for each in landing.exposures:
+            if isinstance(each.victim, Obstacle):
+                parts.setdefault(self.stack(each.victim.at), []).append(each)
+        for part in (Landing(landing.chains), *[Landing((), tuple(it)) for it in parts.values()]):
+            yield from self._falls(shot, part, damages)
+
+    def _falls(
+        self, shot: Shot, part: Landing, damages: Sequence[int]
+    ) -> Iterator[tuple[range, Weakened]]:
+        @cache
+        def left(damage: int) -> list[Weakened]:
+            return self.weakened(harm(self._picture, shot, part, damage))
+
+        start = 0
+        while start < len(damages):  # more damage never leaves more, so equal results lie in runs
+            now = left(damages[start])
+            stop = bisect_left(damages, True, start, key=lambda damage: left(damage) != now)
+            yield from [(range(start, stop), each) for each in now]
+            start = stop
+
+    def under(self, left: Weakened) -> list[Victim]:
+        """The units and objects that a stack could fall on."""
+        stack, picture = self.stack(left[0][0]), self._picture
+        if stack not in self._under:
+            near = {at for cell in stack for at in picture.board.grid.disc(cell, 1)}
+            things = [it for at in near for it in (picture.unit_at(at), picture.object_at(at))]
+            self._under[stack] = [victim_of(thing) for thing in things if thing is not None]
+        return self._under[stack]
 
     def of(self, left: Weakened) -> list[tuple[Fraction, Harm]]:
         """Each further harm that may follow, with its chance. None follows if they are too many."""
