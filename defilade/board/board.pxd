@@ -7,7 +7,9 @@ from defilade.board.grid cimport Grid
 cdef class Board:
     cdef readonly Grid grid
     cdef readonly bytes kinds, ground
-    cdef bytes costs, heights, walls, levels, veils, shelters
+    cdef const unsigned char *kind_in
+    cdef const unsigned char *ground_in
+    cdef unsigned char[256] costs, heights, walls, levels, veils, shelters
     cdef tuple tables, stepping
     cdef int straight, diagonal, climb, max_climb, dearest
 

@@ -28,39 +28,43 @@ class Board:
         if not len(kinds) == len(ground) == grid.width * grid.height:
             raise ValueError("the terrain and heights must have one entry for each cell")
         self.grid = grid
-        self.kinds = kinds
-        self.ground = ground
+        self.kinds, self.ground = kinds, ground
+        self.kind_in, self.ground_in = self.kinds, self.ground  # compiled, these are pointers
         self.tables = tables
         self.stepping = stepping
         # Padding makes any byte a safe index.
         columns = [bytes([row[i] for row in tables]).ljust(KINDS, b"\0") for i in range(TABLES)]
-        self.costs, self.heights, self.walls, self.levels, self.veils, self.shelters = columns
+        self.costs, self.heights, self.walls = columns[0], columns[1], columns[2]
+        self.levels, self.veils, self.shelters = columns[3], columns[4], columns[5]
         self.straight, self.diagonal, self.climb, self.max_climb = bytes(stepping)
         if not 0 < self.straight <= self.diagonal <= 2 * self.straight:
             raise ValueError("a diagonal step must cost from one to two straight steps")
-        self.dearest = self.diagonal * max(self.costs) + self.climb * self.max_climb
+        self.dearest = self.diagonal * max(columns[0]) + self.climb * self.max_climb
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Board, (self.grid, self.kinds, self.ground, self.tables, self.stepping)
 
     def kind_at(self, cell: Cell) -> int:
         """The number of the cell's terrain kind."""
-        return self.kinds[self.grid.index(cell)]
+        return self.kind_in[self.grid.index(cell)]
 
     def ground_at(self, cell: Cell) -> int:
         """The cell's ground height, in levels."""
-        return self.ground[self.grid.index(cell)]
+        return self.ground_in[self.grid.index(cell)]
 
     def passable(self, cell: Cell) -> bool:
         """Whether a unit may stand in the cell."""
-        return self.costs[self.kinds[self.grid.index(cell)]] > 0
+        return self.costs[self.kind_in[self.grid.index(cell)]] > 0
 
     def has_object(self, cell: Cell) -> bool:
         """Whether there is an object in the cell."""
-        return self.shelters[self.kinds[self.grid.index(cell)]] > 0
+        return self.shelters[self.kind_in[self.grid.index(cell)]] > 0
 
     def concealment_along(self, path: tuple[Cell, ...]) -> int:
         """The sum of the concealment of some cells."""
         total = 0
         for cell in path:
-            total += self.veils[self.kinds[self.grid.index(cell)]]
+            total += self.veils[self.kind_in[self.grid.index(cell)]]
         return total
 
     def features(self, centre: Cell, radius: int) -> list[Cell]:
@@ -68,7 +72,7 @@ class Board:
         found = []
         for cell in self.grid.disc(centre, radius):
             index = self.grid.index(cell)
-            if self.shelters[self.kinds[index]] or self.ground[index]:
+            if self.shelters[self.kind_in[index]] or self.ground_in[index]:
                 found.append(cell)
         return found
 

@@ -8,10 +8,12 @@ cdef class Grid:
     cdef readonly tuple facings
     cdef list cells
 
+    cpdef bint contains(self, cell) except -1
     @cython.locals(x=int, y=int)
     cpdef int index(self, tuple cell) except -1
     cdef tuple cell(self, int x, int y)
     cdef bint spans(self, int ax, int ay, int bx, int by, long long reach) noexcept
+    cdef int across(self, int ax, int ay, int bx, int by) noexcept
     cdef int hex_steps(self, int ax, int ay, int bx, int by) noexcept
     @cython.locals(ax=int, ay=int, bx=int, by=int)
     cpdef bint within(self, tuple a, tuple b, int reach)

@@ -20,6 +20,7 @@ HEX_CORNERS = {
     "sw": (-3, 1),
     "nw": (-3, -1),
 }
+COMPASS = (("nw", "n", "ne"), ("w", "n", "e"), ("sw", "s", "se"))
 
 
 @lru_cache(maxsize=8)
@@ -58,9 +59,13 @@ class Grid:
             cell = self.cells[y * self.width + x] = (x, y)
         return cell
 
+    def across(self, ax: int, ay: int, bx: int, by: int) -> int:
+        """How far right of one centre another lies: in half widths, on hexes."""
+        return 2 * (bx - ax) + (by & 1) - (ay & 1) if self.hexes else bx - ax
+
     def hex_steps(self, ax: int, ay: int, bx: int, by: int) -> int:
         """The steps between two hexes."""
-        across = abs(2 * (bx - ax) + (by & 1) - (ay & 1))
+        across = abs(self.across(ax, ay, bx, by))
         down = abs(by - ay)
         return down + (max(0, across - down) >> 1)
 
@@ -93,9 +98,7 @@ class Grid:
         """From one centre to another: across (in half widths, on hexes) and down."""
         ax, ay = a
         bx, by = b
-        if self.hexes:
-            return 2 * (bx - ax) + (by & 1) - (ay & 1), by - ay
-        return bx - ax, by - ay
+        return self.across(ax, ay, bx, by), by - ay
 
     def neighbour(self, cell: Cell, direction: int) -> Cell | None:
         """The next cell in a direction, numbered clockwise from 0, or None at the edge."""
@@ -128,7 +131,7 @@ class Grid:
         if not self.hexes:
             fx = (dx > 0) - (dx < 0) if 12 * abs(dx) > 5 * abs(dy) else 0
             fy = (dy > 0) - (dy < 0) if 12 * abs(dy) > 5 * abs(dx) else 0
-            return SQUARE_FACINGS[SQUARE_STEPS.index((fx, fy))] if fx or fy else "n"
+            return COMPASS[fy + 1][fx + 1]
         found, best = "n", 0
         for name, (fx, fy) in HEX_CORNERS.items():
             score = 2 * (dx * fx + 3 * dy * fy) + (dx * fy - dy * fx > 0)

@@ -5,6 +5,7 @@ from defilade.board.board cimport Board
 
 @cython.final
 @cython.no_gc
+@cython.freelist(4)
 cdef class Line:
     cdef Board board
     cdef bint hexes, paired
@@ -15,6 +16,8 @@ cdef class Line:
     cdef inline void start(self, int ax, int ay, int bx, int by) noexcept
     cdef void start_on_hexes(self, int ax, int ay, int bx, int by) noexcept
     cdef inline bint advance(self) noexcept
+    @cython.locals(error=int, across=int, down=int, place=long, end=long, right=long, below=long)
+    cdef inline bint advance_to(self, const unsigned char *table) noexcept
     @cython.locals(across=int, down=int)
     cdef inline void advance_on_squares(self) noexcept
     @cython.locals(on_edge=bint)
@@ -25,8 +28,8 @@ cdef class Line:
     cdef bint blocked(self, int ax, int ay, int a_tall, int bx, int by, int b_tall) noexcept
     cdef inline void aim(self, int ax, int ay, int a_tall, int bx, int by, int b_tall) noexcept
     @cython.locals(above=bint)
-    cdef inline int intervening(self, bytes table, int x, int y, int along) noexcept
-    cdef int worst(self, bytes table, int ax, int ay, int a_tall, int bx, int by) noexcept
+    cdef inline int intervening(self, const unsigned char *table, int x, int y, int along) noexcept
+    cdef int worst(self, const unsigned char *table, int ax, int ay, int a_tall, int bx, int by) noexcept
     cdef int check(self, tuple a, tuple b) except -1
     cpdef bint is_open(self, tuple a, int a_tall, tuple b, int b_tall)
     cpdef int concealment(self, tuple a, int a_tall, tuple b) except -1

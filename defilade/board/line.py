@@ -21,7 +21,7 @@ class Line:
 
     def start(self, ax: int, ay: int, bx: int, by: int) -> None:
         """Stand at the centre of one cell, heading for another."""
-        self.at_along = 0
+        self.at_along, self.paired = 0, False
         self.end_x, self.end_y = bx, by
         if self.hexes:
             self.start_on_hexes(ax, ay, bx, by)
@@ -53,6 +53,24 @@ class Line:
         else:
             self.advance_on_squares()
         return self.paired or self.x != self.end_x or self.y != self.end_y
+
+    def advance_to(self, table: bytes) -> bool:
+        """`advance`, but it may pass over level cells whose terrain is 0 in a table: most are."""
+        if not (self.hexes or self.paired):
+            kinds, ground, error = self.board.kind_in, self.board.ground_in, self.error
+            place, end = self.y * self.width + self.x, self.end_y * self.width + self.end_x
+            right, below, across, down = self.dx, self.dy * self.width, 0, 0
+            while error:
+                place += right if error > 0 else below
+                if ground[place] | table[kinds[place]] or place == end:
+                    break
+                across, down = across + (error > 0), down + (error < 0)
+                error += -2 * self.rise if error > 0 else 2 * self.run
+            self.x = self.at_x = self.at_x + across * self.dx
+            self.y = self.at_y = self.at_y + down * self.dy
+            self.at_along += across * self.run + down * self.rise
+            self.error = error
+        return self.advance()
 
     def advance_on_squares(self) -> None:
         """`error` is positive when the line meets the next column before the next row."""
@@ -107,8 +125,8 @@ class Line:
     def aim(self, ax: int, ay: int, a_tall: int, bx: int, by: int, b_tall: int) -> None:
         """Start a line whose ends are some levels above the ground."""
         self.start(ax, ay, bx, by)
-        self.near_top = self.board.ground[ay * self.width + ax] + a_tall
-        self.far_top = self.board.ground[by * self.width + bx] + b_tall
+        self.near_top = self.board.ground_in[ay * self.width + ax] + a_tall
+        self.far_top = self.board.ground_in[by * self.width + bx] + b_tall
 
     def excess(self, top: int, along: int) -> int:
         """Positive when a height is above the line, and zero when it just reaches it."""
@@ -119,7 +137,7 @@ class Line:
         if self.hexes and not 0 <= x < self.width:
             return False
         index = y * self.width + x
-        top = self.board.ground[index] + self.board.walls[self.board.kinds[index]]
+        top = self.board.ground_in[index] + self.board.walls[self.board.kind_in[index]]
         return top > 0 and self.excess(top, along) >= 0
 
     def blocked(self, ax: int, ay: int, a_tall: int, bx: int, by: int, b_tall: int) -> bool:
@@ -127,7 +145,7 @@ class Line:
         if ax == bx and ay == by:
             return False
         self.aim(ax, ay, a_tall, bx, by, b_tall)
-        while self.advance():
+        while self.advance_to(self.board.walls):
             if self.blocks(self.x, self.y, self.along) and (
                 not self.paired or self.blocks(self.x2, self.y2, self.along2)
             ):
@@ -139,10 +157,10 @@ class Line:
         if self.hexes and not 0 <= x < self.width:
             return 0
         index = y * self.width + x
-        kind = self.board.kinds[index]
+        kind = self.board.kind_in[index]
         if table[kind] == 0:
             return 0
-        above = self.excess(self.board.ground[index] + self.board.heights[kind], along) > 0
+        above = self.excess(self.board.ground_in[index] + self.board.heights[kind], along) > 0
         return table[kind] if above else 0
 
     def worst(self, table: bytes, ax: int, ay: int, a_tall: int, bx: int, by: int) -> int:
@@ -151,7 +169,7 @@ class Line:
             return 0
         self.aim(ax, ay, a_tall, bx, by, 0)
         worst = 0
-        while self.advance():
+        while self.advance_to(table):
             value = self.intervening(table, self.x, self.y, self.along)
             if value > worst and self.paired:
                 value = min(value, self.intervening(table, self.x2, self.y2, self.along2))
@@ -183,7 +201,7 @@ class Line:
         bx, by = b
         self.aim(a[0], a[1], a_tall, bx, by, 0)
         from_above = self.near_top - a_tall > self.far_top
-        while self.advance():
+        while self.advance_to(self.board.shelters):
             first = self.shelter(self.x, self.y, self.along, from_above)
             if first is not None and not self.paired:
                 found.append((first,))
@@ -198,7 +216,7 @@ class Line:
         if not self.on_board(x, y):
             return None
         kind = self.intervening(self.board.shelters, x, y, along)
-        ground = self.board.ground[y * self.width + x]
+        ground = self.board.ground_in[y * self.width + x]
         if kind == 0 and ground <= self.far_top:
             return None
         beside = self.board.grid.spans(x, y, self.end_x, self.end_y, 1)

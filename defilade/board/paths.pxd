@@ -1,34 +1,45 @@
 cimport cython
+from cpython.array cimport array
 
 from defilade.board.board cimport Board
 from defilade.board.troops cimport Piece, Troops
+
+cdef int CLOSED, FRIEND, BARRED
+
+
+# Compiled, a view of a table is a bare pointer, which costs nothing to make.
+cdef inline int* memoryview(array table) noexcept:
+    return table.data.as_ints
 
 
 @cython.final
 @cython.no_gc
 cdef class Search:
     cdef Board board
-    cdef int budget, start_x, start_y, goal_x, goal_y, left, top, columns, rows, ring, waiting
-    cdef bint aimed, hexes
-    cdef int width, links, backlinks, parents, marks, heads
-    cdef int[::1] work
+    cdef array table
+    cdef int* work
+    # Not `int`, or the compiler would read each of these again after every write to `work`.
+    cdef long budget, start_x, start_y, goal_x, goal_y, left, top, columns, rows, width
+    cdef long straight, slant, links, backlinks, parents, marks, heads, ring, waiting, settled
+    cdef long aimed, hexes
 
     @cython.locals(piece=Piece, mover=Piece)
     cdef int lay_out(self, Troops troops, str unit) except -1
-    cdef inline int node(self, int x, int y) noexcept
+    cdef inline long node(self, long x, long y) noexcept
+    @cython.locals(across=int, down=int)
     cdef inline int estimate(self, int x, int y) noexcept
-    cdef inline int price(self, int x, int y, int nx, int ny) noexcept
-    cdef inline void push(self, int node, int bucket) noexcept
-    cdef inline void unlink(self, int node, int bucket) noexcept
-    cdef inline void offer(self, int node, int spent, int x, int y, int dx, int dy) noexcept
-    cdef inline void relax(self, int node, int other, int spent, int x, int y, int nx, int ny) noexcept
-    cdef inline void expand(self, int node) noexcept
-    @cython.locals(node=int, bucket=int)
+    @cython.locals(cost=int, climb=int)
+    cdef inline int price(self, long place, int dx, int dy) noexcept
+    cdef inline int cost_in(self, long place) noexcept
+    cdef inline void push(self, long node, int slack) noexcept
+    cdef inline void unlink(self, long node) noexcept
+    cdef inline void offer(self, long node, int points, int x, int y, int dx, int dy) noexcept
+    cdef inline void expand(self, long node) noexcept
+    @cython.locals(slack=int)
     cdef void flood(self) noexcept
-    @cython.locals(row=int, column=int)
+    @cython.locals(found=long, cells=list, shared=list)
     cpdef tuple destinations(self)
     @cython.locals(x=int, y=int)
     cpdef int cost(self, tuple cell) except -2
-    @cython.locals(node=int)
     cpdef tuple path(self, tuple cell)
     cpdef int step_cost(self, tuple a, tuple b) except -2

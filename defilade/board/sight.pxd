@@ -9,6 +9,7 @@ cdef int EASY, DIFFICULT, HIDDEN, BLOCKED, BY_AWARENESS, BY_PERCENTILE
 
 @cython.final
 @cython.no_gc
+@cython.freelist(4)
 cdef class Sight:
     cdef Board board
     cdef Troops troops
@@ -30,7 +31,7 @@ cdef class Sight:
     cpdef bint sees_an_enemy(self, str unit)
     @cython.locals(piece=Piece, x=int, y=int)
     cpdef int sides_watching(self, tuple cell, int tall) except -1
-    @cython.locals(mover=Piece, piece=Piece, x=int, y=int, seen=int, place=Py_ssize_t)
+    @cython.locals(mover=Piece, piece=Piece, witness=Piece, x=int, y=int, seen=int, everyone=int)
     cpdef list glimpses(self, str unit, tuple path, int sides)
     @cython.locals(target=Piece, side=int, seen=int)
     cpdef list survey(self, int sides)
@@ -38,5 +39,8 @@ cdef class Sight:
     cdef bint watched(self, Piece target, int side)
     @cython.locals(target=Piece, piece=Piece)
     cpdef dict contacts(self)
+    @cython.locals(ax=int, ay=int, bx=int, by=int)
     cpdef list bodies(self, tuple a, tuple b)
+    @cython.locals(piece=Piece, dx=int, dy=int, x=int, y=int, between=bint)
+    cdef bint crowded(self, int ax, int ay, int bx, int by)
     cdef Piece body_at(self, int x, int y, int along)

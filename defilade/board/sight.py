@@ -37,7 +37,7 @@ class Sight:
         level = self.line.worst(
             board.levels, watcher.x, watcher.y, watcher.tall, target.x, target.y
         )
-        level = max(level, board.levels[board.kinds[target.y * board.grid.width + target.x]])
+        level = max(level, board.levels[board.kind_in[target.y * board.grid.width + target.x]])
         level -= target.marked >> watcher.side & 1
         reach = self.exposed if level <= 0 else self.obscured if level == 1 else self.concealed
         return board.grid.spans(watcher.x, watcher.y, target.x, target.y, reach)
@@ -113,7 +113,10 @@ class Sight:
         line = self.line
         if line.check(a, b):
             return found
-        line.aim(a[0], a[1], 0, b[0], b[1], 0)
+        (ax, ay), (bx, by) = a, b
+        if not self.crowded(ax, ay, bx, by):
+            return found
+        line.aim(ax, ay, 0, bx, by, 0)
         while line.advance():
             first = self.body_at(line.x, line.y, line.along)
             if first is not None and not line.paired:
@@ -124,12 +127,24 @@ class Sight:
                     found.append((first.id, second.id))
         return found
 
+    def crowded(self, ax: int, ay: int, bx: int, by: int) -> bool:
+        """Whether any unit is near enough to the line between two cells that it may be on it."""
+        grid = self.board.grid
+        dx, dy = grid.across(ax, ay, bx, by), by - ay
+        for piece in self.troops.near((ax + bx) >> 1, (ay + by) >> 1, max(abs(dx), abs(dy)) + 1):
+            x, y = grid.across(ax, ay, piece.x, piece.y), piece.y - ay
+            if abs(dx * y - dy * x) * (1 if grid.hexes else 2) <= abs(dx) + abs(dy):
+                between = min(0, dx) - 1 <= x <= max(0, dx) + 1 and min(0, dy) <= y <= max(0, dy)
+                if between and (x != 0 or y != 0) and (x != dx or y != dy):
+                    return True
+        return False
+
     def body_at(self, x: int, y: int, along: int) -> Piece | None:
         """The piece in a cell of the line being walked, if it is in the way."""
         piece = self.troops.piece_at(x, y)
         if piece is None or piece.prone:
             return None
-        top = self.board.ground[y * self.board.grid.width + x] + piece.tall
+        top = self.board.ground_in[y * self.board.grid.width + x] + piece.tall
         return piece if self.line.excess(top, along) > 0 else None
 
     def sees_an_enemy(self, unit: str) -> bool:
@@ -162,19 +177,18 @@ class Sight:
         x, y = path[0] if path else (mover.x, mover.y)
         watchers = self.troops.near(x, y, self.limit + len(path))
         everyone = (1 << sides) - 1
-        found = []
+        witness, found = mover, []
         for cell in path:
             self.board.grid.index(cell)
             x, y = cell
             seen = 1 << mover.side
-            for place in range(len(watchers)):
-                piece = watchers[place]
+            if witness is not mover and self.has_line(witness, x, y, mover.tall):
+                seen |= 1 << witness.side  # whoever saw the last cell likely sees this one
+            for piece in watchers:
+                if seen == everyone:
+                    break
                 if not seen >> piece.side & 1 and self.has_line(piece, x, y, mover.tall):
-                    seen |= 1 << piece.side
-                    watchers[place] = watchers[0]  # it will likely see the next cell too
-                    watchers[0] = piece
-                    if seen == everyone:
-                        break
+                    seen, witness = seen | 1 << piece.side, piece
             found.append(seen)
         return found
 

@@ -2,9 +2,12 @@ cimport cython
 
 from defilade.board.grid cimport Grid
 
+cdef int FEW
+
 
 @cython.final
 @cython.no_gc
+@cython.freelist(64)
 cdef class Piece:
     cdef str id
     cdef int number, side, tall, x, y, marked, found, seen, witness
@@ -15,9 +18,10 @@ cdef class Piece:
 
 
 @cython.final
+@cython.no_gc
 cdef class Troops:
     cdef Grid grid
-    cdef list roster
+    cdef list roster, together
     cdef dict pieces, sectors
     cdef readonly int stirred_sides
 
@@ -50,7 +54,7 @@ cdef class Troops:
     cpdef list within(self, tuple cell, int radius)
     @cython.locals(piece=Piece)
     cdef list named(self, list numbers)
-    @cython.locals(piece=Piece, mover=Piece, x=int, y=int)
+    @cython.locals(piece=Piece, mover=Piece, x=int, y=int, reach=int)
     cpdef bint meets_enemy(self, str unit, tuple path)
     @cython.locals(piece=Piece, sides=int)
     cpdef int sides_present(self) except -1

@@ -6,6 +6,8 @@ from defilade.board.grid import Cell, Grid
 
 T = TypeVar("T")
 
+FEW = 32  # up to this many pieces, it is quicker to look at all than to keep them by sector
+
 
 class Piece:
     """A unit, as the board knows it. `marked`, `found` and `seen` have a bit for each side."""
@@ -39,12 +41,16 @@ class Piece:
 
 
 class Troops:
-    """Pieces by id, in the order that they joined, and by sector of 16 x 16 cells."""
+    """Pieces by id, in the order that they joined, and by sector of 16 x 16 cells.
+
+    While there are few, `together` is the one sector that they all stand in.
+    """
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.roster: list[Piece] = []
         self.pieces: dict[str, Piece] = {}
+        self.together: list[Piece] | None = []
         self.sectors: dict[int, list[Piece]] = {}
         self.stirred_sides = 0
 
@@ -54,10 +60,16 @@ class Troops:
         self.pieces[piece.id] = piece
         if piece.placed:
             self.sector(piece.x, piece.y).append(piece)
+        if self.together is not None and len(self.roster) > FEW:
+            standing, self.together = self.together, None
+            for piece in standing:
+                self.sector(piece.x, piece.y).append(piece)
         return 0
 
     def sector(self, x: int, y: int) -> list[Piece]:
         """The pieces in the sector that holds a cell."""
+        if self.together is not None:
+            return self.together
         key = (y >> 4 << 8) + (x >> 4)
         pieces = self.sectors.get(key)
         if pieces is None:
@@ -92,12 +104,15 @@ class Troops:
         piece = self.pieces[unit]
         if cell is not None:
             self.grid.index(cell)
-        if piece.placed:
-            self.sector(piece.x, piece.y).remove(piece)
+        left = self.sector(piece.x, piece.y) if piece.placed else None
         piece.placed = cell is not None
         if cell is not None:
             piece.x, piece.y = cell
-            self.sector(piece.x, piece.y).append(piece)
+        entered = self.sector(piece.x, piece.y) if piece.placed else None
+        if left is not None and left is not entered:
+            left.remove(piece)
+        if entered is not None and entered is not left:
+            entered.append(piece)
         self.stir(piece)
 
     def conceal(self, unit: str, prone: bool, fired: bool, marked: int, found: int) -> None:
@@ -154,7 +169,9 @@ class Troops:
         return selected
 
     def near(self, x: int, y: int, radius: int) -> list[Piece]:
-        """Every piece within a range of a cell and some more, in no set order."""
+        """Every piece within a range of a cell and some more, in no set order. Do not alter it."""
+        if self.together is not None:
+            return self.together
         found: list[Piece] = []
         left, right = max(0, x - radius) >> 4, min(self.grid.width - 1, x + radius) >> 4
         top, bottom = max(0, y - radius) >> 4, min(self.grid.height - 1, y + radius) >> 4
@@ -176,7 +193,7 @@ class Troops:
 
     def piece_at(self, x: int, y: int) -> Piece | None:
         """The piece in a cell."""
-        pieces = self.sectors.get((y >> 4 << 8) + (x >> 4))
+        pieces = self.together or self.sectors.get((y >> 4 << 8) + (x >> 4))
         if pieces is not None:
             for piece in pieces:
                 if piece.x == x and piece.y == y:
@@ -201,8 +218,12 @@ class Troops:
     def meets_enemy(self, unit: str, path: tuple[Cell, ...]) -> bool:
         """Whether an enemy is next to a unit, or in or next to any cell of its path."""
         mover = self.pieces[unit]
-        for piece in self.near(mover.x, mover.y, len(path) + 1):
-            if piece.side == mover.side:
+        reach = len(path) + 1
+        for piece in self.near(mover.x, mover.y, reach):
+            if (
+                piece.side == mover.side
+                or max(abs(piece.x - mover.x), abs(piece.y - mover.y)) > reach
+            ):
                 continue
             if self.grid.spans(mover.x, mover.y, piece.x, piece.y, 1):
                 return True

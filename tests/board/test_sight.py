@@ -3,18 +3,19 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from defilade.board import Board, Grid, Sight, Troops
+from defilade.board import Board, Grid, Line, Sight, Troops
 
 SIZE, SIDES = 40, 3
 TABLES = ((1, 2, 0, 0, 0, 0), (0, 3, 3, 0, 0, 1), (1, 3, 0, 2, 60, 2))
+CROWDS = st.sampled_from([15, 36])  # too few to be kept by sector, and enough
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
-@given(st.randoms(use_true_random=True), st.booleans(), st.integers(0, 2))
-def test_the_survey_equals_asking_every_pair(random, hexes, mode):
+@given(st.randoms(use_true_random=True), st.booleans(), st.integers(0, 2), CROWDS)
+def test_the_survey_equals_asking_every_pair(random, hexes, mode, crowd):
     kinds = bytes(random.choices(range(3), [20, 2, 2], k=SIZE * SIZE))
     board = Board(Grid(SIZE, SIZE, hexes), kinds, bytes(SIZE * SIZE), TABLES, (2, 3, 2, 2))
-    troops, sides, places = Troops(board.grid), {str(n): n % SIDES for n in range(15)}, {}
+    troops, sides, places = Troops(board.grid), {str(n): n % SIDES for n in range(crowd)}, {}
     for unit, side in sides.items():
         troops.enlist(unit, side, random.randint(1, 4), False)
     for _ in range(25):
@@ -43,3 +44,23 @@ def test_the_survey_equals_asking_every_pair(random, hexes, mode):
             assert troops.audience(unit) == sum(1 << each for each in watching)
             assert sight.sees_an_enemy(unit) == bool(sees[unit])
             assert not places.get(unit) or sight.targets(unit, 0, 100, False) == sees[unit]
+
+
+@settings(max_examples=20, derandomize=True, deadline=None)
+@given(st.randoms(use_true_random=True), st.booleans(), CROWDS)
+def test_the_bodies_on_a_line_are_those_in_its_crossings(random, hexes, crowd):
+    flat = bytes(SIZE * SIZE)
+    board = Board(Grid(SIZE, SIZE, hexes), flat, flat, TABLES, (2, 3, 2, 2))
+    troops, area = Troops(board.grid), [(x, y) for x in range(8, 24) for y in range(8, 24)]
+    held = {cell: str(cell) for cell in random.sample(area, crowd)}
+    for cell, unit in held.items():
+        troops.enlist(unit, 0, 2, False)
+        troops.place(unit, cell)
+    sight = Sight(board, troops, (0, 48, 12, 8, 4))
+    for a in held:
+        for b in held:
+            assert sight.bodies(a, b) == [
+                tuple(held[cell] for cell in crossing)
+                for crossing in Line(board).crossings(a, b)
+                if all(cell in held for cell in crossing)
+            ]
