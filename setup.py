@@ -1,10 +1,13 @@
 """What pyproject.toml cannot say: where the packages lie, and which modules Cython compiles."""
 
 import os
+import re
 import shutil
 import sys
 from contextlib import chdir
+from itertools import count
 from pathlib import Path
+from sysconfig import get_config_var
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
@@ -15,17 +18,14 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 TOP_LEVEL = ["components", "ecs", "replays", "systems"]
 BOARD_PREFIX = "defilade.board."
 STAGE = Path("build/c")
+FIELDS = Path("defilade/fields.h")
+PYTHON_H = '#include "Python.h"\n'
+# A read, in Cython's C, of an attribute whose name is a constant.
+READ = re.compile(r"= __Pyx_PyObject_GetAttrStr\((?=[^;]*->__pyx_n_u_\w+\);)")
 
-# The board takes its C types from its .pxd files, and checks cells itself.
-BOARD = {
-    "language_level": 3,
-    "annotation_typing": False,
-    "infer_types": True,
-    "initializedcheck": False,
-    "wraparound": False,
-    "boundscheck": False,
-}
-ENGINE = {"language_level": 3}
+# Compiled code takes its C types from the .pxd files alone. The board checks its cells itself.
+ENGINE = {"language_level": 3, "annotation_typing": False}
+BOARD = ENGINE | {"infer_types": True, "wraparound": False, "boundscheck": False}
 
 
 def packages():
@@ -78,24 +78,37 @@ class Compile(build_ext):
             folder.mkdir(parents=True, exist_ok=True)
             for file in [*real_folder(package).glob("*.py"), *real_folder(package).glob("*.pxd")]:
                 shutil.copy2(file, folder)
-        sources = {True: [], False: []}
-        for extension in self.extensions:
-            board, stem = extension.name.startswith(BOARD_PREFIX), extension.name.replace(".", "/")
-            sources[board].append(f"{stem}.py")
-            extension.sources = [f"{STAGE}/{stem}.c"]
-            if (
-                os.name == "posix"
-            ):  # the engine mostly calls into Python, and gains little from more
-                extension.extra_compile_args = ["-O3" if board else "-O1", "-g0"]
         with chdir(STAGE):
-            processes = self.parallel if sys.platform == "linux" else 0
-            for board, files in sources.items():
-                cythonize(
-                    files,
-                    nthreads=processes,
-                    quiet=True,
-                    compiler_directives=BOARD if board else ENGINE,
-                )
+            names = [each.name for each in self.extensions]
+            board = [name for name in names if name.startswith(BOARD_PREFIX)]
+            self.cythonize(board, BOARD)
+            self.cythonize([name for name in names if name not in board], ENGINE)
+        for extension in self.extensions:
+            source = STAGE / f"{extension.name.replace('.', '/')}.c"
+            read_fields_directly(source)
+            extension.sources = [source.as_posix()]
+            if sys.platform == "linux":
+                level = "-O3" if extension.name in board else "-O2"
+                extension.extra_compile_args = [level, "-g0", "-fno-plt"]
+
+    def cythonize(self, names, directives):
+        """Make the C of some modules, in the current folder."""
+        cythonize(
+            [f"{name.replace('.', '/')}.py" for name in names],
+            nthreads=self.parallel if sys.platform == "linux" else 0,
+            quiet=True,
+            compiler_directives=directives,
+        )
+
+
+def read_fields_directly(source):
+    """Send a module's attribute reads through fields.h. Any that this misses are only slower."""
+    text, places = source.read_text(encoding="utf-8"), count()
+    with_gil = sys.implementation.name == "cpython" and not get_config_var("Py_GIL_DISABLED")
+    if with_gil and "read_field" not in text:
+        text, reads = READ.subn(lambda _: f"= read_field(&known_fields[{next(places)}], ", text)
+        header = f"{FIELDS.read_text(encoding='utf-8')}static Field known_fields[{reads + 1}];\n"
+        source.write_text(text.replace(PYTHON_H, PYTHON_H + header, 1), encoding="utf-8")
 
 
 setup(

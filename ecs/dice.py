@@ -1,4 +1,3 @@
-# cython: annotation_typing=False
 """Keyed dice: a roll is a hash of what it is for, so there is no generator to save or disturb."""
 
 from hashlib import blake2b
@@ -18,6 +17,7 @@ PURPOSES = (
     "collapse",
     "initiative",
 )
+_as_number = int.from_bytes
 
 
 def seed_bytes(seed: int) -> bytes:
@@ -38,4 +38,4 @@ class KeyedDice:
         """256 random bits. Its digits in base n are the faces, less one, of n-sided dice."""
         hasher = self._keyed.copy()
         hasher.update(f"{turn}:{len(subject)}:{subject}{len(purpose)}:{purpose}{index}".encode())
-        return int.from_bytes(hasher.digest())
+        return _as_number(hasher.digest())

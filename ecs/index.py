@@ -20,7 +20,7 @@ from defilade.rules.terrain import Obstacle
 from defilade.rules.unit import Unit
 from defilade.rules.weapon import ShieldGear
 
-Kind = type[c.Component]  # by this name, since Cython would take `type` to mean no subclass of it
+Kind = type[c.Component]
 
 _NO_CLOCK = c.Clock((), "")
 _TABLES = ("declared", "ammo", "blinded", "guards", "sensed", "dying", "broken", "standings")
@@ -79,7 +79,7 @@ class Index:
         known.scenery, self.shared = self.scenery, True
         if clock.active == side:
             known.marks, known.spent = truth.marks.copy(), truth.spent.copy()
-            known.tallies = troops.select(truth.tallies)
+            known.tallies = troops.select(truth.tallies) if truth.tallies else {}
         if truth.house:
             known.house = self.house_known_to(side)
         known.side, known.result, known.points = side, self.result, self.standings[side].points
@@ -108,7 +108,7 @@ class Index:
             allowed = ["everyone"]
             if entity == side_entity(side) or (unit and unit.side == side):
                 allowed += ["owner", "watchers"]
-            elif unit and truth.troops.audience(entity) & truth.field.bits[side]:
+            elif unit and truth.troops.audience(entity) & truth.bits[side]:
                 allowed.append("watchers")
             if visible := {kind: each for kind, each in held.items() if each.audience in allowed}:
                 known[entity] = visible
@@ -127,7 +127,7 @@ class Index:
     def _mask(self, sides: Sequence[str]) -> int:
         mask = 0
         for side in sides:
-            mask |= self.truth.field.bits[side]
+            mask |= self.truth.bits[side]
         return mask
 
     def _on_profile(self, entity: str, profile: c.Profile) -> None:
@@ -151,14 +151,14 @@ class Index:
             _put(self.declared, entity, facing.declared or None)
 
     def _on_health(self, entity: str, health: c.Health) -> None:
-        self._show(entity, hp=health.hp)
-        dying = health.hp <= 0 and self.truth.units[entity].at is not None
-        _put(self.dying, entity, dying or None)
+        units = self.truth.units
+        unit = units[entity] = replace(units[entity], hp=health.hp)
+        _put(self.dying, entity, (health.hp <= 0 and unit.at is not None) or None)
 
     def _on_visibility(self, entity: str, visibility: c.Visibility) -> None:
         truth, prone, fired = self.truth, visibility.gone_to_ground, visibility.fired
         truth.units[entity] = replace(truth.units[entity], gone_to_ground=prone, fired=fired)
-        marked = truth.field.bits[visibility.marked] if visibility.marked else 0
+        marked = truth.bits[visibility.marked] if visibility.marked else 0
         found = self._mask(visibility.found_by) if visibility.found_by else 0
         truth.troops.conceal(entity, prone, fired is not None, marked, found)
         if marked or truth.marks:

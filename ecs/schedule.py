@@ -36,8 +36,7 @@ class System(esper.Processor):
 
     def process(self, world: "World") -> None:
         """What esper calls."""
-        if world.step.kind in self.steps:
-            world.begin(self)
+        if world.begin(self):
             self.run(world)
 
 
@@ -50,8 +49,11 @@ def _esper_code() -> CodeType:
 class Schedule:
     """Systems in order, and a pool of emptied esper modules that already hold them."""
 
+    __slots__ = ("_pool", "has_house_rules", "systems")
+
     def __init__(self, systems: Sequence[type[System]]) -> None:
         self.systems = tuple(system() for system in systems)
+        self.has_house_rules = any(each.after or each.before for each in systems)
         self._pool: list[Any] = []
 
     def lend(self) -> Any:

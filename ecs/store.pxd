@@ -1,6 +1,8 @@
 from defilade.ecs.index cimport Index
 from defilade.rules.picture cimport Picture
 
+cdef dict FOLLOWERS
+
 
 cdef class Store:
     cdef public Index index
@@ -14,4 +16,6 @@ cdef class Store:
     cpdef get(self, entity, kind)
     cpdef set(self, entity, component)
     cpdef remove(self, entity, kind)
+    cdef _commit(self)
+    cdef _wake(self)
     cdef _copy_to(self, Store other)

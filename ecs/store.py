@@ -1,4 +1,3 @@
-# cython: annotation_typing=False
 """Components in a private esper world, with a journal of every write."""
 
 import sys

@@ -1,4 +1,3 @@
-# cython: annotation_typing=False
 """The world that systems are handed: components, dice and events, one whole step at a time."""
 
 from collections.abc import Iterable
@@ -68,13 +67,16 @@ class World(Store):
                 self._running, self.step = False, _IDLE
             self._commit()
 
-    def begin(self, system: System) -> None:
-        """Note which system runs now. What a house rule's system writes is checked."""
+    def begin(self, system: System) -> bool:
+        """Whether a system runs in this step. What a house rule's system writes is checked."""
+        if self.step.kind not in system.steps:
+            return False
         if self._checking:
             self._check_units()
-        self._checking = system.after is not system.before
+        self._checking = self._schedule.has_house_rules and system.after is not system.before
         if self.recording:
             self._credit(system.name)
+        return True
 
     def _check_units(self) -> None:
         """Refuse a unit that a house rule's system has left as no unit can be."""
@@ -187,7 +189,7 @@ class World(Store):
         if audience == "watchers":
             return truth.troops.audience(event.unit)
         if audience == "owner":
-            return truth.field.bits[getattr(event, "side", None) or truth.units[event.unit].side]
+            return truth.bits[getattr(event, "side", None) or truth.units[event.unit].side]
         return -1 if audience == "everyone" else 0
 
     def _blanked(self, event: Event, bit: int) -> Event:

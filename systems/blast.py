@@ -47,7 +47,7 @@ def _burst(world: World, blow: Blow) -> Cell:
         cells = world.roll(by, "scatter_cells", truth.rules.scatter_cells)
         world.emit(Scattered(by, cell, direction, cells))
         cell = scatter(truth, cell, direction - 1, cells)
-    sides = truth.sight().sides_watching(cell, MEDIUM) | truth.field.bits[shot.attacker.side]
+    sides = truth.sight().sides_watching(cell, MEDIUM) | truth.bits[shot.attacker.side]
     world.emit(Burst(by, cell, shot.weapon.blast, blow.damage), sides)
     if "shaped_charge" in shot.weapon.tags:
         strike(world, shot, jet(truth, shot, cell, scattered, blow.impact.stopped_at), blow.damage)

@@ -1,4 +1,3 @@
-# cython: annotation_typing=False
 """The changes that several systems make."""
 
 from msgspec.structs import replace
@@ -91,6 +90,6 @@ def take_off(world: World, unit: str) -> None:
     for kind in (Position, Ring, Guarding):
         world.remove(unit, kind)
     marked = world.get(unit, Visibility).marked
-    unwitnessed = marked and not world.truth.troops.audience(unit) & world.truth.field.bits[marked]
+    unwitnessed = marked and not world.truth.troops.audience(unit) & world.truth.bits[marked]
     world.set(unit, Visibility(marked=marked if unwitnessed else None))
     world.set(unit, Sightings(last_seen=world.get(unit, Sightings).last_seen))

@@ -35,9 +35,9 @@ def report_attack(world: World, shot: Shot, event: Attacked, ordered: object) ->
         and shot.ward is None
         and (troops.audience(shot.target.id) == sides if shot.target else shot.at_cell)
     )
-    if plain and all(
-        band.unit is None or troops.audience(band.unit) & sides == sides for band in shot.bands
-    ):
+    for band in shot.bands:
+        plain = plain and (band.unit is None or troops.audience(band.unit) & sides == sides)
+    if plain:
         world.emit(event, sides)
     else:
         world.emit_versions(
@@ -51,7 +51,7 @@ def _version(
     truth = world.truth
 
     def sees(unit: str | None) -> bool:
-        return unit is not None and bool(truth.troops.audience(unit) & truth.field.bits[side])
+        return unit is not None and bool(truth.troops.audience(unit) & truth.bits[side])
 
     # A shot that an unseen body stops is, to this side, one that did not arrive.
     if event.body is not None and not sees(event.body):

@@ -85,7 +85,7 @@ def _report(world: World, moved: Moved, origin: Cell, watchers: list[int]) -> No
         world.emit(moved, before)
         return
     versions, lost = [], []
-    for side, bit in world.truth.field.bits.items():
+    for side, bit in world.truth.bits.items():
         seen = tuple(
             [cell for cell, sides in zip(moved.path, watchers, strict=True) if sides & bit]
         )

@@ -25,7 +25,7 @@ def survey(world: World) -> None:
     truth = world.truth
     if not truth.troops.stirred_sides:
         return
-    sight, bits = truth.sight(), truth.field.bits
+    sight, bits = truth.sight(), truth.bits
     for unit, now in sight.survey(len(bits)):
         before, owner = truth.troops.audience(unit), bits[truth.units[unit].side]
         for side, bit in bits.items():

@@ -1,1 +1,3 @@
 from defilade.ecs.world cimport World
+
+cdef _spot(World world, order)

@@ -38,7 +38,7 @@ def _spot(world: World, order: Spot) -> None:
     d20 = world.roll(spotter.id, "spot", 20)
     event = SpotRolled(spotter.id, target.id, d20, shot.modifiers, hits(d20, shot.need))
     # The modifiers would say what cover a contact is in.
-    known = event.marked or truth.troops.audience(target.id) & truth.field.bits[spotter.side]
+    known = event.marked or truth.troops.audience(target.id) & truth.bits[spotter.side]
     told = replace(event, modifiers=modifiers_known_to(world, shot, spotter.side) if known else {})
     world.emit_versions(
         event, [told if side == spotter.side else None for side in truth.field.sides]

@@ -45,7 +45,7 @@ def _fault(world: World, attacker: Unit, assault: Assault) -> str | None:
     if not isinstance(target, str):
         return cell_fault(truth, attacker, target, assault.weapon)
     # Where a spot has failed, not even the range to the contact is given away.
-    seen = truth.troops.audience(target) & truth.field.bits[attacker.side]
+    seen = truth.troops.audience(target) & truth.bits[attacker.side]
     if not seen and target not in truth.marks and "acute_senses" not in attacker.traits:
         return "hidden"
     enemy = _as_believed(world, attacker, target)

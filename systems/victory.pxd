@@ -1,1 +1,4 @@
 from defilade.ecs.world cimport World
+
+cpdef list playing(World world)
+cpdef end(World world, winner, reason)

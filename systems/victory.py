@@ -31,7 +31,7 @@ def playing(world: World) -> list[str]:
     present, standings = world.truth.troops.sides_present(), world.index.standings
     return [
         side
-        for side, bit in world.truth.field.bits.items()
+        for side, bit in world.truth.bits.items()
         if (present & bit or standings[side].unlocated) and not standings[side].conceded
     ]
 

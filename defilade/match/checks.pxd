@@ -1,1 +1,15 @@
 from defilade.ecs.knowledge cimport Knowledge
+
+cpdef refuse(fault)
+cpdef turn_fault(Knowledge known)
+cpdef on_board(Knowledge known, cell)
+cpdef enlisted(Knowledge known, name)
+cpdef own_unit(Knowledge known, name)
+cpdef enemy(Knowledge known, name)
+cpdef located_enemy(Knowledge known, name)
+cpdef loaded(Knowledge known, unit, weapon)
+cpdef weapon_of(Knowledge known, unit, name, melee=*)
+cpdef cell_attack(Knowledge known, unit, cell, weapon, limb)
+cpdef blind_fault(Knowledge known, unit, target, weapon, moves)
+cpdef approaches(Knowledge known, unit, order)
+cdef dict _run_ups(Knowledge known, unit, target, weapon)

@@ -9,7 +9,6 @@ from defilade.rules import legality, movement
 from defilade.rules.movement import Route
 from defilade.rules.plunge import landings
 from defilade.rules.refusals import IllegalOrder
-from defilade.rules.terrain import Name
 from defilade.rules.unit import Unit
 from defilade.rules.weapon import Weapon
 
@@ -39,7 +38,7 @@ def on_board(known: Knowledge, cell: Cell) -> None:
         raise IllegalOrder("off_board")
 
 
-def enlisted(known: Knowledge, name: Name) -> Unit:
+def enlisted(known: Knowledge, name: str) -> Unit:
     """One of the side's units, living or dead."""
     unit = known.units.get(name)
     if unit is None or unit.side != known.side:
@@ -47,7 +46,7 @@ def enlisted(known: Knowledge, name: Name) -> Unit:
     return unit
 
 
-def own_unit(known: Knowledge, name: Name) -> Unit:
+def own_unit(known: Knowledge, name: str) -> Unit:
     """One of the side's living units."""
     unit = enlisted(known, name)
     if not unit.hp:
@@ -55,7 +54,7 @@ def own_unit(known: Knowledge, name: Name) -> Unit:
     return unit
 
 
-def enemy(known: Knowledge, name: Name) -> Unit | None:
+def enemy(known: Knowledge, name: str) -> Unit | None:
     """An enemy that the side sees, or None for one that it has only sensed or marked."""
     unit = known.units.get(name)
     if unit is None and name not in known.contacts and name not in known.marks:
@@ -65,7 +64,7 @@ def enemy(known: Knowledge, name: Name) -> Unit | None:
     return unit
 
 
-def located_enemy(known: Knowledge, name: Name) -> Unit:
+def located_enemy(known: Knowledge, name: str) -> Unit:
     """An enemy that the side sees."""
     unit = enemy(known, name)
     if unit is None:

@@ -1,4 +1,3 @@
-# cython: annotation_typing=False
 """A match: orders go in at one door, and events come out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence

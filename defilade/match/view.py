@@ -1,4 +1,3 @@
-# cython: annotation_typing=False
 """One side's frozen window on a match."""
 
 from collections.abc import Iterable, Sequence

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from defilade.board import Cell
-from defilade.rules.penetration import sturdiness
+from defilade.rules.penetration import resistance, sturdiness
 from defilade.rules.picture import Picture
 from defilade.rules.ruleset import Ruleset
 from defilade.rules.terrain import Obstacle
@@ -75,9 +75,6 @@ def _best(
     rules: Ruleset, offers: list[Offer], weapon: Weapon, worth: Callable[[Obstacle], int]
 ) -> tuple[Obstacle | None, int]:
     """Most protection, then highest resistance, then nearest the target; of a pair, the lesser."""
-    if len(offers) == len(offers[0]) == len(offers[0][0]) == 1:  # as it nearly always is
-        only = worth(offers[0][0][0])
-        return (offers[0][0][0] if only else None), only
 
     def rank(obstacle: Obstacle) -> tuple[int, ...]:
         return worth(obstacle), *sturdiness(rules, obstacle.terrain, weapon)
@@ -85,8 +82,11 @@ def _best(
     best, best_rank = None, (1, 0)
     for offer in offers:
         if all(offer):
-            obstacle = min([max(obstacles, key=rank) for obstacles in offer], key=rank)
-            protects, resists, *_ = rank(obstacle)
+            obstacle = offer[0][0]
+            if len(offer) + len(offer[0]) > 2:
+                obstacle = min([max(obstacles, key=rank) for obstacles in offer], key=rank)
+            protects = worth(obstacle)
+            resists = resistance(obstacle.terrain, weapon) if protects else 0
             if (protects, resists) >= best_rank:
                 best, best_rank = obstacle, (protects, resists)
     return (best, best_rank[0]) if best else (None, 0)

@@ -1,7 +1,5 @@
 """What goes into the d10: concealment, shields and bodies."""
 
-from operator import attrgetter
-
 from msgspec import Struct
 
 from defilade.board import Cell
@@ -94,12 +92,16 @@ def _bodies(picture: Picture, attacker: Unit, target: Unit) -> list[tuple[Unit, 
     origin, cell = attacker.cell, target.cell
     percents = {}
     for crossing in picture.sight().bodies(origin, cell):
-        pair = [picture.units[body] for body in crossing]
-        if all(_in_the_way(picture, attacker, target, body) for body in pair):
-            percents[min(pair, key=attrgetter("size")).id] = rules.body_cover
+        one, other = picture.units[crossing[0]], picture.units[crossing[-1]]
+        if _in_the_way(picture, attacker, target, one) and (
+            other is one or _in_the_way(picture, attacker, target, other)
+        ):
+            percents[one.id if one.size <= other.size else other.id] = rules.body_cover
     for body in _engaging(picture, target):
         if 0 < grid.separation(origin, body.cell) < grid.separation(origin, cell):
             percents[body.id] = rules.melee_body_cover
+    if not percents:
+        return []
     ranked = []
     for name, percent in percents.items():
         body = picture.units[name]
@@ -137,7 +139,7 @@ def cover_bands(
         return ()
     caps = {None: 100, "melee": rules.cover_cap_melee, "ranged": rules.cover_cap_ranged}
     cap = caps[target.fired]
-    if min(rules.body_cover_cap, sum(percent for _, percent in bodies)) >= max(terrain, shield):
+    if min(rules.body_cover_cap, sum([percent for _, percent in bodies])) >= max(terrain, shield):
         return _body_bands(bodies, min(cap, rules.body_cover_cap))
     if cover and terrain >= shield:
         return (Band(min(cap, terrain), "terrain", cover.at),)

@@ -8,9 +8,11 @@ cdef class Picture:
     cdef public object field, rules
     cdef public Board board
     cdef public Troops troops
-    cdef public dict units, struck, worn, marks, tallies, spent, house
-    cdef public tuple modifiers
+    cdef public dict bits, units, struck, worn, marks, tallies, spent, house
+    cdef public tuple detection, modifiers
 
+    cpdef take_scenery(self, Picture other)
+    cpdef take_turn(self, Picture other)
     cpdef Sight sight(self)
     cpdef Line line(self)
     cpdef terrain(self, cell)

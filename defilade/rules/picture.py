@@ -1,4 +1,3 @@
-# cython: annotation_typing=False
 """A picture of the battle: the truth, or what one side knows. Every rule reads one."""
 
 from collections.abc import Callable, Mapping
@@ -35,6 +34,7 @@ class Picture:
         self.field = field
         self.rules: Ruleset = field.rules
         self.board: Board = field.board
+        self.bits, self.detection = field.bits, field.detection
         self.troops = troops
         self.units = units
         self.struck: dict[Cell, Obstacle] = {}  # objects that are no longer as the map has them
@@ -57,7 +57,7 @@ class Picture:
 
     def sight(self) -> Sight:
         """Who sees whom."""
-        return Sight(self.board, self.troops, self.field.detection)
+        return Sight(self.board, self.troops, self.detection)
 
     def line(self) -> Line:
         """What lies between cells."""

@@ -13,8 +13,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from defilade import Component, Extension, IllegalOrder, System, replays
-from defilade.ecs.world import World
+from defilade import Component, Extension, IllegalOrder, Match, System, replays
 from defilade.server import StoreError, create_app
 from defilade.server.database import FILE
 from defilade.server.store import Store
@@ -41,7 +40,7 @@ async def test_a_match_resumes_without_running_a_step(site, monkeypatch):
     before = [await seat.get(route) for seat in (red, blue) for route in ("/view", "/events", "")]
     await site.start()
     with monkeypatch.context() as patch:
-        patch.delattr(World, "run")
+        patch.delattr(Match, "_run")
         after = [await seat.get(to) for seat in (red, blue) for to in ("/view", "/events", "")]
         assert (await red.order(0, SHOOT, end_turn=True)).content == answer.content
     assert after == before
