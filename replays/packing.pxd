@@ -2,4 +2,17 @@ cimport cython
 
 
 @cython.locals(x=int, y=int, dx=int, dy=int, from_x=int, from_y=int)
-cpdef list _path(origin, cells)
+cdef list _path(origin, cells)
+
+
+@cython.final
+cdef class Packer:
+    cdef dict _words, _classes, _numbers, _shapes, _stock
+
+    cdef list _value(self, value)
+    cdef _field(self, shape, value)
+    cdef _component(self, kind, component)
+    cdef _entity(self, name)
+    cpdef list values(self, values)
+    @cython.locals(places=dict, place=Py_ssize_t, start=Py_ssize_t, run=Py_ssize_t)
+    cdef list _told(self, step, list events)

@@ -1,13 +1,12 @@
 """Steps and states as the arrays of a file. This runs on every recorded step, so it is quick."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from itertools import count
-from types import CodeType
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from defilade.board import Cell
 from defilade.components.base import cell_of
@@ -22,21 +21,6 @@ _CELL = re.compile(r"@(0|[1-9][0-9]{0,3}),(0|[1-9][0-9]{0,3})")
 _KINDS = {kind: number for number, kind in enumerate(STEP_KINDS)}
 
 
-class _Table(dict[Any, Any]):
-    """Short forms. A value that has none is given to a function."""
-
-    def __init__(self, known: dict[Any, Any], otherwise: Callable[[Any], Any]) -> None:
-        super().__init__(known)
-        self._otherwise = otherwise
-
-    def __missing__(self, value: Any) -> Any:
-        return self._otherwise(value)
-
-
-def _entity(name: str) -> str | Cell:
-    return cell_of(name) if _CELL.fullmatch(name) else name
-
-
 def _path(origin: Cell | None, cells: Sequence[Cell]) -> list[int | Cell]:
     from_x, from_y = origin or (-2, -2)
     packed: list[int | Cell] = []
@@ -49,98 +33,96 @@ def _path(origin: Cell | None, cells: Sequence[Cell]) -> list[int | Cell]:
     return packed
 
 
-def _expression(shape: Any, value: str) -> str:
-    if shape == "any":
-        return value
-    if shape == "word":
-        return f"words[{value}]"
-    if shape == "path":
-        return f"path(it.origin, {value})"
-    if isinstance(shape, str):
-        return f"{value} and {shape}({value})"
-    each = _expression(shape[1], "each")
-    if shape[0] == "list":
-        return f"{value} and [{each} for each in {value}]"
-    pairs = f"[part for key, each in {value}.items() for part in (words[key], {each})]"
-    return f"{pairs} if {value} else ()"
-
-
-@lru_cache(maxsize=1024)
-def _compiled(source: str) -> CodeType:
-    return compile(source, "<replay packer>", "eval")
-
-
-def _function(kind: Any, shapes: dict[str, Any], lead: str, scope: dict[str, Any]) -> Any:
-    # Written out as dataclasses do it, which saves a call for every field.
-    # The source is made of a class's attribute names and the format's shapes, never of a file.
-    fields = zip(kind.__struct_fields__, shapes.values(), strict=True)
-    items = "".join(f"({_expression(shape, f'it.{name}')}), " for name, shape in fields)
-    return eval(_compiled(f"lambda it: ({lead}{items})"), scope)
-
-
 class Packer:
     """Packs the values of some classes, whose fields are those in `tables`."""
 
     def __init__(self, tables: Tables, classes: Classes, words: Sequence[str]) -> None:
-        numbers = {word: number for number, word in enumerate(words)}
-        self._words = _Table({None: None, **numbers}, lambda value: value)
-        self._entities = _Table(numbers, _entity)
+        self._words = {word: number for number, word in enumerate(words)}
         self._classes = classes["components"]
-        self._numbers: dict[type, int] = {}
-        self._pack: dict[type, Callable[[Any], Any]] = {}
-        scope: dict[str, Any] = {"words": self._words, "path": _path}
+        self._numbers: dict[type, int] = {}  # a part has none, as its field's shape names it
+        self._shapes: dict[type, list[tuple[int, Any]]] = {}  # of fields not written as they are
         for group, kinds in classes.items():
             for number, (name, shapes) in enumerate(tables[group].items()):
-                kind, lead = kinds.get(name), "" if group == "parts" else f"{number}, "
-                if kind is not None:
-                    self._numbers[kind] = number
-                    self._pack[kind] = _function(kind, shapes, lead, scope)
-        scope |= {name: self._pack[kind] for name, kind in classes["parts"].items()}
-        self._stock(tables)
-
-    def _stock(self, tables: Tables) -> None:
-        stock: dict[type, dict[Any, int]] = {}
-        for number, (name, fields) in enumerate(FROZEN["stock"], 1):
-            if tables["components"][name].keys() == fields.keys():
+                if (kind := kinds.get(name)) is not None:
+                    fields = enumerate(shapes.values())
+                    self._shapes[kind] = [field for field in fields if field[1] != "any"]
+                    if group != "parts":
+                        self._numbers[kind] = number
+        self._stock: dict[type, dict[Any, int]] = {}
+        for number, (name, usual) in enumerate(FROZEN["stock"], 1):
+            if tables["components"][name].keys() == usual.keys():
                 kind = self._classes[name]
-                stock.setdefault(kind, {})[msgspec.convert(fields, kind)] = -number
-        for kind, known in stock.items():
-            self._pack[kind] = _Table(known, self._pack[kind]).__getitem__
+                self._stock.setdefault(kind, {})[msgspec.convert(usual, kind)] = -number
+
+    def _value(self, value: Any) -> list[Any]:
+        kind, items = type(value), list(astuple(value))
+        for place, shape in self._shapes[kind]:
+            if shape == "path":
+                items[place] = _path(value.origin, items[place])
+            else:
+                items[place] = self._field(shape, items[place])
+        if (number := self._numbers.get(kind)) is not None:
+            items.insert(0, number)
+        return items
+
+    def _field(self, shape: Any, value: Any) -> Any:
+        if value is None or shape == "any":
+            return value
+        if shape == "word":
+            return self._words.get(value, value)
+        if isinstance(shape, str):
+            return self._value(value)
+        if shape[0] == "list":
+            return [self._field(shape[1], each) for each in value]
+        pairs: list[Any] = []
+        for key, each in value.items():
+            pairs += self._words.get(key, key), self._field(shape[1], each)
+        return pairs
+
+    def _component(self, kind: type, component: Any) -> Any:
+        if component is None:
+            return self._numbers[kind]
+        stock = self._stock.get(kind)
+        return (stock and stock.get(component)) or self._value(component)
+
+    def _entity(self, name: str) -> int | str | Cell:
+        if (number := self._words.get(name)) is not None:
+            return number
+        return cell_of(name) if _CELL.fullmatch(name) else name
 
     def values(self, values: Sequence[Any]) -> list[Any]:
         """Orders, events or parts."""
-        pack = self._pack
-        return [pack[type(value)](value) for value in values]
+        return [self._value(value) for value in values]
 
     def between(self, old: State, new: State) -> list[Any]:
         """The changes that turn one state into another."""
         changed, items = [], []
         for entity, name, _, fields in differing(old, new):
             kind = self._classes[name]
-            changed.append(self._entities[entity])
-            if fields is None:
-                items.append(self._numbers[kind])
-            else:
-                items.append(self._pack[kind](msgspec.convert(fields, kind)))
+            changed.append(self._entity(entity))
+            component = None if fields is None else msgspec.convert(fields, kind)
+            items.append(self._component(kind, component))
         return changed + items
 
     def step(self, step: Step) -> tuple[Any, ...]:
         """A step's record."""
-        entities, pack, numbers = self._entities, self._pack, self._numbers
         stages: list[Any] = []
         events: list[Event] = []
         for stage in step.stages:
             # Entities and items gzip better apart than in pairs.
-            changed, items, reports = [], [], []
+            changed, items = [], []
             for entity, kind, _, new in stage.changes:
-                changed.append(entities[entity])
-                items.append(numbers[kind] if new is None else pack[kind](new))
-            for event in stage.events:
-                events.append(event)
-                reports.append(pack[type(event)](event))
-            stages += self._words[stage.system], changed + items, reports
-        orders = step.orders and self.values(step.orders)
-        return _KINDS[step.kind], orders, stages, self._told(step, events), NO_LINK
+                changed.append(self._entity(entity))
+                items.append(self._component(kind, new))
+            events += stage.events
+            stages += self._field("word", stage.system), changed + items, self.values(stage.events)
+        return (
+            _KINDS[step.kind],
+            self.values(step.orders),
+            stages,
+            self._told(step, events),
+            NO_LINK,
+        )
 
     def _told(self, step: Step, events: list[Event]) -> list[Any]:
         """For each side, true if it was told all; else runs, skips and its own versions."""
@@ -162,7 +144,7 @@ class Packer:
                     packed.append(run)
                 else:
                     run = 0
-                    packed.append(place - start if place > start else self.values([event])[0])
+                    packed.append(place - start if place > start else self._value(event))
                 if place >= start:
                     start = place + 1
             told.append(packed)
