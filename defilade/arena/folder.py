@@ -107,6 +107,8 @@ def _save(db: sqlite3.Connection, tournament: Tournament, new: bool) -> None:
 
 def _continued(folder: Path, stored: Tournament, given: Tournament) -> Tournament:
     """The stored tournament, lengthened if more games are asked for, which moves no earlier one."""
+    if given.games <= stored.games:  # one that is over can be reported on under any rules
+        given = replace(given, rules_version=stored.rules_version)
     stored = replace(stored, games=max(stored.games, given.games))
     before, after = stored.terms(), given.terms()
     if changed := [key for key in before if before[key] != after[key]]:

@@ -17,6 +17,7 @@ from defilade.arena.results import Results, results_of
 from defilade.arena.sequential import Verdict, Watch
 from defilade.arena.store import Store
 from defilade.arena.tournament import Tournament, TournamentError
+from defilade.rules.ruleset import RULES_VERSION
 
 Progress = Callable[[int, int, Verdict | None], None]
 
@@ -67,6 +68,11 @@ def _play_missing(store: Store, players: Pool | Cluster, progress: Progress) -> 
     if watch and watch.decided():
         return
     stored = store.count()
+    if stored < tournament.total and tournament.rules_version != RULES_VERSION:
+        raise TournamentError(
+            f"{store.folder} was begun under version {tournament.rules_version} of the rules, and "
+            f"this Defilade has version {RULES_VERSION}. Results cannot be mixed: use a new folder"
+        )
     progress(stored, tournament.total, watch.verdict if watch else None)
     with closing(players.play(map(tournament.game, store.missing()))) as outcomes:
         for count, outcome in enumerate(outcomes, stored + 1):
