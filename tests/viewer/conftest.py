@@ -1,4 +1,5 @@
 import io
+from functools import cache
 
 import pytest
 from arrange import arranged
@@ -38,7 +39,7 @@ def played(recorded):
     def bots(match):
         play(match, {side: load_bot("greedy")(1) for side in match.sides})
 
-    return lambda name: recorded(Match(load_scenario(name), 5), bots)
+    return cache(lambda name: recorded(Match(load_scenario(name), 5), bots))
 
 
 @pytest.fixture(scope="session")

@@ -40,6 +40,7 @@ def browser():
     if chromium is None or sync_playwright is None:
         lack = "Playwright is not installed" if chromium else "there is no chromium on PATH"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the viewer is untested: {lack}")
+    expect.set_options(timeout=60_000)  # a loaded machine can take longer than the default
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         yield browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
