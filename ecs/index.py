@@ -78,7 +78,8 @@ class Index:
         known.take_scenery(truth)
         known.scenery, self.shared = self.scenery, True
         if clock.active == side:
-            known.marks, known.spent = truth.marks.copy(), truth.spent.copy()
+            known.marks = truth.marks.copy()
+            known.spent = {unit: it for unit, it in truth.spent.items() if unit in units}
             known.tallies = troops.select(truth.tallies) if truth.tallies else {}
         if truth.house:
             known.house = self.house_known_to(side)

@@ -4,12 +4,14 @@ esper keeps its world in module globals, with no lock. So each match gets a modu
 by running esper's code again: matches, threads and a host's own esper then never meet.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import esper
+
+from defilade.board import Cell
 
 if TYPE_CHECKING:
     from defilade.ecs.world import World
@@ -47,11 +49,17 @@ def _esper_code() -> CodeType:
 
 
 class Schedule:
-    """Systems in order, and a pool of emptied esper modules that already hold them."""
+    """Systems in order, and a pool of emptied esper modules that already hold them.
 
-    __slots__ = ("_pool", "has_house_rules", "systems")
+    `survey` brings sight up to date after a house rule has moved units from the cells given.
+    """
 
-    def __init__(self, systems: Sequence[type[System]]) -> None:
+    __slots__ = ("_pool", "has_house_rules", "survey", "systems")
+
+    def __init__(
+        self, systems: Sequence[type[System]], survey: Callable[["World", dict[str, Cell]], None]
+    ) -> None:
+        self.survey = survey
         self.systems = tuple(system() for system in systems)
         self.has_house_rules = any(each.after or each.before for each in systems)
         self._pool: list[Any] = []

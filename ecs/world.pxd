@@ -8,7 +8,7 @@ cdef class World(Store):
     cdef public object step, recording
     cdef public list events, told, stages
     cdef object _system, _script
-    cdef Py_ssize_t _first_change, _first_event
+    cdef Py_ssize_t _first_change, _first_event, _first_checked
     cdef dict _rolled
 
     cpdef begin(self, system)

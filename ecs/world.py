@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from defilade.components import Facing, Health, Position, Rolls, Script
+from defilade.board import Cell
+from defilade.components import Facing, Health, Position, Profile, Rolls, Script
 from defilade.components.base import MATCH
 from defilade.components.events import Event
 from defilade.ecs.codec import Codec
@@ -15,6 +16,7 @@ from defilade.ecs.schedule import Schedule, System
 from defilade.ecs.step import Agenda, Stage
 from defilade.ecs.store import Store
 from defilade.rules.dice import Dice
+from defilade.rules.unit import Unit
 
 T = TypeVar("T")
 
@@ -37,6 +39,7 @@ class World(Store):
         self.told: list[list[Event]] = []
         self.stages: list[Stage] = []
         self._system, self._first_change, self._first_event = "", 0, 0
+        self._first_checked = 0
         self._rolled: dict[str, Rolls] = {}
         self._script: Script | None = None
 
@@ -72,28 +75,39 @@ class World(Store):
         if self.step.kind not in system.steps:
             return False
         if self._checking:
-            self._check_units()
+            self._review()
         self._checking = self._schedule.has_house_rules and system.after is not system.before
+        self._first_checked = len(self._journal)
         if self.recording:
             self._credit(system.name)
         return True
 
-    def _check_units(self) -> None:
-        """Refuse a unit that a house rule's system has left as no unit can be."""
+    def _review(self) -> None:
+        """Check the units that a house rule's system has changed, and look for those it moved."""
         self._checking = False
-        board, troops = self.truth.board, self.truth.troops
-        for entity, kind, _, _ in self._journal:
-            unit = self.truth.units[entity] if kind in (Position, Facing, Health) else None
-            if unit and unit.hp > unit.max_hp:
-                raise ValueError(f"{entity!r} cannot have more than its {unit.max_hp} hit points")
-            if unit and unit.facing not in board.grid.facings:
-                raise ValueError(f"{unit.facing!r} is not a facing on this grid")
-            if (
-                unit
-                and unit.at
-                and (len(troops.within(unit.at, 0)) > 1 or not board.passable(unit.at))
-            ):
-                raise ValueError(f"{entity!r} is left in the cell {unit.at}, which is not free")
+        moved_from: dict[str, Cell] = {}
+        for entity, kind, old, _ in self._journal[self._first_checked :]:
+            if kind in (Position, Facing, Health):
+                self._check_unit(self.truth.units[entity], kind, old)
+            if isinstance(old, Position):
+                moved_from.setdefault(entity, old.at)
+        if moved_from:
+            self._schedule.survey(self, moved_from)
+
+    def _check_unit(self, unit: Unit, kind: type, old: Any) -> None:
+        board, name = self.truth.board, unit.id
+        if unit.hp > unit.max_hp:
+            raise ValueError(f"{name!r} cannot have more than its {unit.max_hp} hit points")
+        if unit.facing not in board.grid.facings:
+            raise ValueError(f"{unit.facing!r} is not a facing on this grid")
+        if unit.at is None:
+            revived = kind is Health and unit.hp and old is not None and not old.hp
+            if revived and not self.get(name, Profile).off_table:
+                raise ValueError(f"{name!r} is dead: give it a Position too, to bring it back")
+        elif kind is Position and (
+            len(self.truth.troops.within(unit.at, 0)) > 1 or not board.passable(unit.at)
+        ):
+            raise ValueError(f"{name!r} is left in the cell {unit.at}, which is not free")
 
     def _credit(self, following: str) -> None:
         """Put down to the system that has just run all that has happened since it began."""
@@ -155,7 +169,7 @@ class World(Store):
 
     def _save_rolls(self) -> None:
         if self._checking:
-            self._check_units()
+            self._review()
         if self.recording:
             self._credit("dice")
         for subject, rolls in self._rolled.items():

@@ -19,7 +19,7 @@ from defilade.rules.blast import (
 )
 from defilade.rules.shot import Shot
 from defilade.rules.terrain import MEDIUM, Obstacle
-from defilade.systems.effects import alert, blind, wear, wound
+from defilade.systems.effects import alert, blind, forget_trail, wear, wound
 from defilade.systems.penetration import strike
 
 
@@ -80,6 +80,7 @@ def _lay_smoke(world: World, shot: Shot, centre: Cell) -> None:
         lingering = world.find(entity, Smoke)
         if lingering is None or lingering.round <= smoke.round:
             world.set(entity, smoke)
+            forget_trail(world, cell)
             laid.append(cell)
     if laid:
         world.emit(SmokeLaid(tuple(laid), shot.weapon.smoke))

@@ -9,7 +9,7 @@ from defilade.ecs.world import World
 from defilade.rules.collapse import collapses
 from defilade.rules.dice import Dice
 from defilade.rules.terrain import Terrain
-from defilade.systems.effects import cover_object, wear, wound
+from defilade.systems.effects import cover_object, forget_trail, wear, wound
 
 
 class Destruction(System):
@@ -47,6 +47,7 @@ def _destroy(world: World, cell: Cell, terrain: Terrain) -> None:
     field = world.truth.field
     remains = field.terrain[field.kinds[terrain.becomes]]
     world.set(cell_entity(cell), cover_object(remains, remains.durability))
+    forget_trail(world, cell)
     world.emit(
         TerrainDestroyed(cell, terrain.name, remains.name, world.truth.board.ground_at(cell))
     )
@@ -56,7 +57,8 @@ def _sink(world: World, cell: Cell) -> None:
     truth, hill = world.truth, world.truth.field.hill
     height = truth.board.ground_at(cell) - 1
     world.set(cell_entity(cell), Ground(height, hill.durability))
-    if height == 0 and truth.terrain(cell) is hill:
+    surface = truth.under_smoke(cell)
+    if height == 0 and surface is hill:
         _destroy(world, cell, hill)
     else:
-        world.emit(TerrainDestroyed(cell, hill.name, truth.terrain(cell).name, height))
+        world.emit(TerrainDestroyed(cell, hill.name, surface.name, height))

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from defilade.board import Cell
 from defilade.components import (
     Awareness,
     Blindness,
@@ -13,6 +14,7 @@ from defilade.components import (
     Ring,
     Sightings,
     Spent,
+    Trail,
     Visibility,
 )
 from defilade.components.base import cell_entity
@@ -82,6 +84,13 @@ def wear(world: World, obstacle: Obstacle, loss: int) -> None:
     else:
         world.set(entity, cover_object(obstacle.terrain, left))
     world.emit(TerrainDamaged(obstacle.at, obstacle.terrain.name, loss, left))
+
+
+def forget_trail(world: World, cell: Cell) -> None:
+    """When a cell changes under a unit, what is there now conceals it, however it came."""
+    unit = world.truth.unit_at(cell)
+    if unit is not None:
+        world.remove(unit.id, Trail)
 
 
 def take_off(world: World, unit: str) -> None:

@@ -77,13 +77,16 @@ def _reinforce(world: World, recruit: Recruit) -> None:
         raise IllegalOrder("duplicate_id")
     if fault := truth.field.fault_in(recruit, truth.board):
         raise IllegalOrder("bad_recruit", f"the unit {fault}")
-    if world.index.standings[recruit.side].conceded:
+    standing = world.index.standings[recruit.side]
+    if standing.conceded:
         raise IllegalOrder("side_out")
     if recruit.at is not None and truth.unit_at(recruit.at):
         raise IllegalOrder("occupied")
     for component in muster(truth.field, recruit, len(truth.units)):
         world.set(recruit.id, component)
     world.set(recruit.id, Awareness(truth.sight().sees_an_enemy(recruit.id)))
+    if recruit.at is not None:  # in an imagined match, a guess at a side that nobody has seen
+        world.set(side_entity(recruit.side), replace(standing, unlocated=False))
     world.emit(Reinforced(recruit.id, recruit.at))
 
 

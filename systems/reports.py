@@ -20,8 +20,11 @@ class Reports(System):
         survey(world)
 
 
-def survey(world: World) -> None:
-    """Look again along every line that may have changed."""
+def survey(world: World, moved_from: dict[str, Cell] | None = None) -> None:
+    """Look again along every line that may have changed.
+
+    A unit that a house rule has moved out of sight was last seen in the cell that it `moved_from`.
+    """
     truth = world.truth
     if not truth.troops.stirred_sides:
         return
@@ -32,7 +35,8 @@ def survey(world: World) -> None:
             if now & bit and not before & bit:
                 _gain_sight(world, unit, side)
             elif before & bit and not (now | owner) & bit:
-                lose_sight(world, unit, side, truth.units[unit].cell)
+                cell = (moved_from or {}).get(unit) or truth.units[unit].cell
+                lose_sight(world, unit, side, cell)
     contacts = sight.contacts()
     if contacts or world.index.sensed:
         for unit in sorted({*contacts, *world.index.sensed}):

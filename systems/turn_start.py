@@ -8,6 +8,7 @@ from defilade.components.events import HideRolled, InitiativeRolled, SmokeCleare
 from defilade.ecs.schedule import EVERY_STEP, System
 from defilade.ecs.world import World
 from defilade.rules.d10 import lowest_concealment
+from defilade.systems.effects import forget_trail
 from defilade.systems.turn_end import look_round
 from defilade.systems.victory import playing
 
@@ -65,6 +66,7 @@ def _clear_smoke(world: World, clock: Clock) -> None:
     for entity, smoke in world.query(Smoke):
         if (smoke.round, clock.order.index(smoke.side)) <= now:
             world.remove(entity, Smoke)
+            forget_trail(world, cell_of(entity))
             cleared.append(cell_of(entity))
     if cleared:
         world.emit(SmokeCleared(tuple(sorted(cleared))))

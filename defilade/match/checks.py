@@ -106,9 +106,12 @@ def blind_fault(
 
 
 def approaches(
-    known: Knowledge, unit: Unit, order: Charge | Plunge
+    known: Knowledge, unit: Unit, order: Charge | Plunge, free: Cell | None = None
 ) -> tuple[Unit, Weapon, dict[Cell, Route]]:
-    """A charge's or plunge's target and weapon, and its route to each place, best first."""
+    """A charge's or plunge's target and weapon, and its route to each place, best first.
+
+    `free` is a cell that will be empty by then, whoever holds it now.
+    """
     plunging = type(order) is Plunge
     if plunging and not known.rules.plunging:
         raise IllegalOrder("plunging_off")
@@ -118,6 +121,11 @@ def approaches(
         routes: dict[Cell, Route] = {cell: (cell,) for cell in landings(known, unit, target)}
     else:
         routes = _run_ups(known, unit, target, weapon)
+    routes = {
+        cell: route
+        for cell, route in routes.items()
+        if cell == free or known.troops.occupant(cell) in (None, unit.id)
+    }
     if order.to is not None:
         routes = {order.to: routes[order.to]} if order.to in routes else {}
     if not routes:
@@ -139,8 +147,6 @@ def _run_ups(known: Knowledge, unit: Unit, target: Unit, weapon: Weapon) -> dict
     places = [
         cell
         for cell in known.board.grid.disc(target.cell, known.rules.reach_cells)
-        if ways.cost(cell) >= 0
-        and known.troops.occupant(cell) in (None, unit.id)
-        and not legality.range_fault(known, cell, target.cell, weapon)
+        if ways.cost(cell) >= 0 and not legality.range_fault(known, cell, target.cell, weapon)
     ]
     return {cell: ways.path(cell) for cell in sorted(places, key=ways.cost)}

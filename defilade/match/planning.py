@@ -139,7 +139,7 @@ class Plan:
     def _close_in(self, unit: Unit, order: Charge | Plunge) -> Route:
         if order.to is not None:
             self._claim(unit, order.to)
-        target, weapon, routes = checks.approaches(self.known, unit, order)
+        target, weapon, routes = checks.approaches(self.known, unit, order, order.to)
         self.assaults[unit.id] = Assault(order, target.id, weapon, order.limb)
         return routes[order.to or self._pick(list(routes))]
 

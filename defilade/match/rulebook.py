@@ -15,6 +15,7 @@ from defilade.rules.battlefield import Battlefield
 from defilade.scenarios.scenario import Scenario
 from defilade.systems import SCHEDULE
 from defilade.systems.muster import muster
+from defilade.systems.reports import survey
 
 
 class Rulebook:
@@ -26,7 +27,7 @@ class Rulebook:
         self.extensions = extensions
         self.codec = Codec(extensions)
         self.schedule = Schedule(
-            _arranged([system for each in extensions for system in each.systems])
+            _arranged([system for each in extensions for system in each.systems]), survey
         )
         self.modifiers = tuple(modifier for each in extensions for modifier in each.modifiers)
 

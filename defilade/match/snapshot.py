@@ -84,6 +84,8 @@ def check_entities(scenario: Scenario, entities: dict[str, list[c.Component]]) -
             raise ValueError(f"{unit!r} lacks a component that every unit has")
         if kinds[c.Facing].direction not in scenario.battlefield.board.grid.facings:
             raise ValueError(f"{unit!r} has an impossible facing")
+        if not units.keys() >= set(kinds[c.Sightings].sensed_by):
+            raise ValueError(f"{unit!r} is sensed by a unit that is not there")
     cells = [kinds[c.Position].at for kinds in units.values() if c.Position in kinds]
     if len(set(cells)) < len(cells):
         raise ValueError("two units hold one cell")

@@ -205,7 +205,8 @@ def victims(
             things.append(standing)
         height = board.ground_at(cell)
         aimed_at = shot.at_cell and cell == shot.cell and standing is None
-        if height > floor or (height and (aimed_at or picture.terrain(cell) is picture.field.hill)):
+        on_hill = height and picture.under_smoke(cell) is picture.field.hill
+        if height > floor or on_hill or (height and aimed_at):
             things.append(picture.ground_at(cell, height))
     if against is not None and not board.grid.within(burst, against.at, radius):
         things.append(against)

@@ -112,10 +112,15 @@ def best_cover(
         offers.append([[own]])
     if not offers:
         return None, 0
-    obstacle, worth = _best(rules, offers, weapon, partial(protection, rules, weapon, target))
-    if melee and obstacle and obstacle.at == origin and rules.cover_model == "limbs":
-        worth = HALF  # a barrier counts the same for both fighters
-    return obstacle, worth
+    return _best(rules, offers, weapon, partial(_worth, rules, weapon, target, origin))
+
+
+def _worth(
+    rules: Ruleset, weapon: Weapon, target: Unit, origin: Cell | None, obstacle: Obstacle
+) -> int:
+    """A barrier in one fighter's cell counts the same for the other."""
+    worth = protection(rules, weapon, target, obstacle)
+    return min(worth, HALF) if obstacle.at == origin and rules.cover_model == "limbs" else worth
 
 
 def shelter(picture: Picture, attacker: Unit, target: Unit, weapon: Weapon) -> Obstacle | None:

@@ -90,16 +90,15 @@ def _bodies(picture: Picture, attacker: Unit, target: Unit) -> list[tuple[Unit, 
     """The units that cover a target, from the attacker's left, each with its percentage."""
     rules, grid = picture.rules, picture.board.grid
     origin, cell = attacker.cell, target.cell
-    percents = {}
+    percents = {
+        body.id: rules.melee_body_cover
+        for body in _engaging(picture, target)
+        if 0 < grid.separation(origin, body.cell) < grid.separation(origin, cell)
+    }
     for crossing in picture.sight().bodies(origin, cell):
-        one, other = picture.units[crossing[0]], picture.units[crossing[-1]]
-        if _in_the_way(picture, attacker, target, one) and (
-            other is one or _in_the_way(picture, attacker, target, other)
-        ):
-            percents[one.id if one.size <= other.size else other.id] = rules.body_cover
-    for body in _engaging(picture, target):
-        if 0 < grid.separation(origin, body.cell) < grid.separation(origin, cell):
-            percents[body.id] = rules.melee_body_cover
+        pair = [picture.units[body] for body in crossing]
+        if all(_in_the_way(picture, attacker, target, body) for body in pair):
+            percents.setdefault(_lesser(rules, pair, percents).id, rules.body_cover)
     if not percents:
         return []
     ranked = []
@@ -109,6 +108,16 @@ def _bodies(picture: Picture, attacker: Unit, target: Unit) -> list[tuple[Unit, 
         percent += rules.body_size_cover * (body.size - target.size)
         ranked.append((dx * y - dy * x, grid.separation(origin, body.cell), name, percent))
     return [(picture.units[name], percent) for _, _, name, percent in sorted(ranked) if percent > 0]
+
+
+def _lesser(rules: Ruleset, pair: list[Unit], counted: dict[str, int]) -> Unit:
+    """The body that gives less cover; of equals, one that counts already for being in the melee."""
+
+    def rank(body: Unit) -> tuple[int, bool]:
+        percent = counted.get(body.id, rules.body_cover) + rules.body_size_cover * body.size
+        return percent, body.id not in counted
+
+    return min(pair, key=rank)
 
 
 def _in_the_way(picture: Picture, attacker: Unit, target: Unit, body: Unit) -> bool:

@@ -1,5 +1,6 @@
 from defilade.rules.picture cimport Picture
 
+cpdef in_ring(Picture picture, unit)
 cpdef list group_of(Picture picture, unit)
 cdef _faced(Picture picture, units)
 cpdef place_of(Picture picture, attacker, target)
@@ -8,3 +9,4 @@ cdef _frontage(Picture picture, group)
 cpdef has_room(Picture picture, target, weapon)
 cpdef guard_of(Picture picture, ward)
 cdef _has_arrived(Picture picture, unit)
+cpdef list blockers(Picture picture, mover, cell)

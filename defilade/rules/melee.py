@@ -10,9 +10,7 @@ LARGE = 3
 
 def in_ring(picture: Picture, unit: Unit) -> bool:
     """Whether a unit has formed a ring with at least one other."""
-    return unit.ring and any(
-        other.ring and other.side == unit.side for other in picture.beside(unit.cell)
-    )
+    return unit.ring and unit.side in [it.side for it in picture.beside(unit.cell) if it.ring]
 
 
 def group_of(picture: Picture, unit: Unit) -> list[Unit]:
@@ -98,6 +96,8 @@ def has_room(picture: Picture, target: Unit, weapon: Weapon) -> bool:
 
 def guard_of(picture: Picture, ward: Unit) -> Unit | None:
     """The guard on whom the next melee attack on a unit would fall."""
+    if ward.guarding is not None:
+        return None
     for unit in picture.beside(ward.cell):
         deflected = picture.tallies.get(unit.id, NO_TALLY).deflected
         if unit.guarding == ward.id and deflected < picture.rules.guard_denies:
@@ -131,7 +131,7 @@ def blockers(picture: Picture, mover: Unit, cell: Cell) -> list[Unit]:
         if enemy.side == mover.side or enemy in held or in_ring(picture, enemy):
             continue
         group = group_of(picture, enemy)
-        strength = sum(2 if member.size >= LARGE else 1 for member in group)
+        strength = sum([2 if member.size >= LARGE else 1 for member in group])
         engaged = {
             other.id
             for member in group

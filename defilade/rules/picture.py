@@ -67,6 +67,11 @@ class Picture:
         """The kind of terrain in a cell."""
         return self.field.terrain[self.board.kind_at(cell)]
 
+    def under_smoke(self, cell: Cell) -> Terrain:
+        """The kind of terrain in a cell, smoke aside."""
+        struck = self.struck.get(cell)
+        return struck.terrain if struck else self.field.terrain[self.field.board.kind_at(cell)]
+
     def object_at(self, cell: Cell) -> Obstacle | None:
         """The object that stands in a cell."""
         if not self.board.has_object(cell):
@@ -92,8 +97,8 @@ class Picture:
 
     def tile(self, cell: Cell) -> Tile:
         """What a cell holds."""
-        terrain = self.terrain(cell)
-        solid = self.mark_at(cell) if terrain is self.field.hill else self.object_at(cell)
+        terrain, on_hill = self.terrain(cell), self.under_smoke(cell) is self.field.hill
+        solid = self.mark_at(cell) if on_hill else self.object_at(cell)
         durability = solid.durability if solid else None
         return Tile(cell, terrain.name, durability, self.board.ground_at(cell), terrain)
 

@@ -24,7 +24,7 @@ def inches_between(picture: Picture, top: Cell, bottom: Cell) -> int:
 
 
 def landings(picture: Picture, unit: Unit, target: Unit) -> list[Cell]:
-    """The free cells next to a target that a unit can drop to, nearest first."""
+    """The cells, free or not, next to a target that a unit can drop to, nearest first."""
     board, origin = picture.board, unit.cell
     found = [
         cell
@@ -33,7 +33,6 @@ def landings(picture: Picture, unit: Unit, target: Unit) -> list[Cell]:
         and inches_between(picture, origin, cell) >= 1
         and board.passable(cell)
         and picture.touching(cell, target.cell)
-        and picture.unit_at(cell) is None
         and _clear_leap(picture, unit, cell)
     ]
     return sorted(found, key=lambda cell: board.grid.separation(origin, cell))

@@ -134,7 +134,7 @@ def _add_cover(rules: Ruleset, shot: Shot, cover: Obstacle) -> None:
 
 def _add_defence(picture: Picture, shot: Shot, target: Unit, armored: bool) -> None:
     rules, attacker, weapon, modifiers = picture.rules, shot.attacker, shot.weapon, shot.modifiers
-    modifiers.update(own_defence(rules, target, weapon if armored else None))
+    modifiers |= own_defence(rules, target, weapon if armored else None)
     if shot.sight in ("difficult", "hidden") or "gone_to_ground" in modifiers:
         modifiers["difficult"] = -rules.difficult_evasion
     origin = None if shot.indirect else attacker.at

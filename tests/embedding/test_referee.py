@@ -4,6 +4,7 @@ import pytest
 from arrange import arranged, of_type
 from msgspec.structs import replace
 from observe import whole
+from tabletop import play, table
 
 import defilade as d
 from defilade import events
@@ -91,3 +92,10 @@ def test_a_refused_order_undoes_those_before_it():
             match.referee([d.Remove("b"), reinforce(match, id="o", at=(3, 0)), order])
         assert refusal.value.code == code
         assert whole(match) == before
+
+
+def test_an_imagined_match_ends_when_the_guesses_are_dead():
+    guess = table("a..#B").view("red").imagine()
+    guess.referee(d.Reinforce(d.recruit(guess.scenario, id="B", side="blue", at=(2, 0), hp=1)))
+    play(guess, d.Attack("a", "B"))
+    assert guess.result is not None

@@ -130,6 +130,7 @@ def test_a_later_format_is_refused_by_its_version():
         ("a", "Health", {"hp": 1.5}),
         ("a", "Health", None),
         ("a", "Sightings", None),
+        ("a", "Sightings", {"sensed_by": ["nobody"]}),
         ("a", "Profile", None),
         ("a", "Facing", {"direction": "up"}),
         ("a", "Mystery", {}),

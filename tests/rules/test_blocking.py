@@ -2,7 +2,7 @@
 
 import pytest
 from arrange import of_type
-from tabletop import blue_turn, failures, lost, play, refused, table
+from tabletop import attack, blue_turn, failures, lost, play, refused, table
 
 from defilade import Attack, FormRing, Guard, Move
 from defilade.components.events import Attacked
@@ -120,3 +120,12 @@ def test_a_guard_cannot_be_guarded():
     match = fight("abc..A")
     play(match, Guard("b", "a"))
     assert refused(match, Guard("c", "b")) == refused(match, Guard("a", "b")) == "guarded_guard"
+
+
+def test_a_guard_is_not_guarded_by_one_who_walks_back_to_it():
+    match = table("aA...BC ....... .......")
+    match.end_turn()
+    for order in Guard("C", "B"), Move("B", (1, 1)), Guard("B", "A"), Move("C", (2, 1)):
+        match.act(order)
+    match.end_turn()
+    assert attack(match, Attack("a", "B", "sword")).target == "B"

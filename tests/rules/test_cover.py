@@ -175,3 +175,15 @@ def test_armor_class_cover_does_nothing_against_energy():
 def test_soft_cover_is_evasion_and_hard_cover_toughness_too(x, takes):
     match = table("a..xA", "awareness", x=x)
     assert (total(match.fork()), wound(match)) == (-1, takes)
+
+
+def test_a_barrier_between_two_fighters_is_the_same_cover_for_both():
+    fence = {"barrier": True, "passable": True}
+    match = table(
+        "axA",
+        x=block(hardness=3, **fence),
+        y=block(hardness=9, **fence),
+        a={"on": "y"},
+        sword={"tags": ["reach"]},
+    )
+    assert match.view("red").odds(STAB).modifiers == {"full_cover": -4}

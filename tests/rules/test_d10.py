@@ -276,3 +276,18 @@ def test_equal_covers_go_to_bodies_then_terrain_then_shields(rows, shield, struc
 
 def test_with_creature_cover_off_bodies_are_nothing():
     assert attack(d10("a.B.A", rules={"creature_cover": False})).d10 is None
+
+
+@pytest.mark.parametrize("rows", ["a... .... ...b ..BA", "a... .... ...B ..bA"])
+def test_of_a_pair_of_bodies_the_lesser_counts_in_either_mirror(rows):
+    bands = table(rows, "percentile").view("red").odds(SHOOT).bands
+    assert [(band.unit, band.upto) for band in bands] == [("b", 30)]
+
+
+@pytest.mark.parametrize("rows", ["a.....A.B", "a....,A.B"])
+def test_smoke_on_a_unit_that_has_moved_is_no_thinner_for_a_bush_on_its_way(rows):
+    match = table(
+        rows, weapons={"pot": {"damage": 0, "range": 9, "smoke": 2}}, B={"weapons": ["pot"]}
+    )
+    blue_turn(match, Move("A", (3, 0)), Attack("B", (3, 0)))
+    assert match.view("red").odds(SHOOT).concealment == 50

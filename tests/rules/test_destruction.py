@@ -117,3 +117,18 @@ def test_a_collapse_can_kill_and_win_in_the_same_step():
     match = table("a..xA", x=unstable(), A={"hp": 7})
     play(match, Attack("a", (3, 0)))
     assert match.result.winner == "red"
+
+
+def test_a_hill_under_smoke_is_still_a_hill():
+    smoke = {"damage": 0, "range": 9, "blast": 1, "smoke": 1}
+    match = table(
+        "ab.^..A",
+        heights="0001000",
+        gun={"damage": 60},
+        weapons={"smoke": smoke},
+        a={"weapons": ["smoke"]},
+    )
+    play(match, Attack("a", (3, 0)))
+    destroyed = play(match, Attack("b", (3, 0)))[-1]
+    blue_turn(match)
+    assert (match.terrain_at((3, 0)).kind, destroyed.becomes) == ("open", "open")

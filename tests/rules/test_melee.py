@@ -4,7 +4,7 @@ import pytest
 from arrange import of_type
 from tabletop import SHOOT, STAB, blue_turn, failures, modifiers, play, refused, table, total
 
-from defilade import Attack, FormRing, Move
+from defilade import Attack, Charge, FormRing, Move
 from defilade.components.events import Attacked
 
 LONE, PAIR, TRIO = "abc dAe fgh", "abcd eABf ghij", "abcde fABCg hijkl"
@@ -196,3 +196,9 @@ def test_awareness_is_a_units_own_and_a_difficult_target_counts():
 
 def test_with_surprise_off_an_unaware_target_is_like_any_other():
     assert total(sentry(rules={"surprise": False}), STAB) == 0
+
+
+def test_a_charge_may_end_in_the_cell_that_a_friend_has_just_left():
+    match = table("a.bA")
+    play(match, Move("b", (1, 0)), Charge("a", "A", to=(2, 0)))
+    assert match.unit("a").at == (2, 0)
