@@ -5,18 +5,16 @@
 Start-up, storing and reports are all in the runner's times, so a quick run flatters bare matches.
 """
 
-import io
-import os
 import re
 import resource
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import nullcontext
 from pathlib import Path
+from statistics import median
 
-from defilade import Match, load_scenario, replays
+from defilade import Match, load_scenario
 from defilade.arena import load_tournament, run_tournament
 from defilade.bots import GreedyBot, bot_seed, play
 
@@ -34,10 +32,9 @@ def greedy_cup(games, keep, scenario=SCENARIO):
 
 
 def timed(work, *args):
-    """The seconds that some work takes: on the clock, and of processors, children included."""
-    began, used = time.perf_counter(), sum(os.times()[:4])
+    began = time.perf_counter()
     work(*args)
-    return time.perf_counter() - began, sum(os.times()[:4]) - used
+    return time.perf_counter() - began
 
 
 def bare(cup):
@@ -45,8 +42,7 @@ def bare(cup):
     scenario = load_scenario(SCENARIO)
     for number in range(1, cup.total + 1):
         match = Match(scenario, int.from_bytes(cup.game(number).seed))
-        with replays.record(match, io.BytesIO()) if cup.replays == "all" else nullcontext():
-            play(match, {side: GreedyBot(bot_seed(match.seed, side)) for side in match.sides})
+        play(match, {side: GreedyBot(bot_seed(match.seed, side)) for side in match.sides})
 
 
 def run(cup, workers):
@@ -65,24 +61,36 @@ def peak_after(games):
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
-def speed(seconds):
+def one_round(games):
+    """The seconds on the clock of each way to play some games."""
+    plain, kept = greedy_cup(games, "none"), greedy_cup(games, "all")
+    ways = {
+        "two": (run, plain, 2),
+        "one": (run, plain, 1),
+        "bare": (bare, plain),
+        "one keeping": (run, kept, 1),
+        "two keeping": (run, kept, 2),
+    }
+    return {name: timed(*way) for name, way in ways.items()}
+
+
+def speed(seconds, rounds):
+    """A machine's speed drifts, so each figure is a median of ratios of neighbouring runs."""
     probe = greedy_cup(20, "none")
-    games = 2 * max(10, round(seconds * probe.total / timed(bare, probe)[1] / 2))
-    print(f"{games} games of {SCENARIO}, greedy against greedy")
-    cup = greedy_cup(games, "none")
-    alone, one, two = timed(bare, cup), timed(run, cup, 1), timed(run, cup, 2)
-    cup = greedy_cup(games, "all")
-    recorded, kept, kept_by_two = timed(bare, cup), timed(run, cup, 1), timed(run, cup, 2)
-    print(f"  bare matches: {games / alone[0]:.0f} a second")
-    for name, runner, peer, target in (
-        ("runner over bare matches", one, alone, "; target under 10%"),
-        ("keeping replays, over bare recorded matches", kept, recorded, ""),
-        ("keeping replays, over bare matches", kept, alone, ""),
-    ):
-        wall, cpu = (ours / theirs - 1 for ours, theirs in zip(runner, peer, strict=True))
-        print(f"  {name}: {wall:+.1%} (processor time {cpu:+.1%}){target}")
-    print(f"  two workers over one: {one[0] / two[0]:.2f} times; target at least 1.8")
-    print(f"  two workers over one, keeping replays: {kept[0] / kept_by_two[0]:.2f} times")
+    games = 2 * max(10, round(seconds * probe.total / timed(bare, probe) / 2))
+    times = [one_round(games) for _ in range(rounds)]
+
+    def ratio(ours, theirs):
+        return median(each[ours] / each[theirs] for each in times)
+
+    print(f"{games} games of {SCENARIO}, greedy against greedy; medians of {rounds}")
+    print(f"  bare matches: {games / median(each['bare'] for each in times):.0f} a second")
+    for name, keeping in (("with no replays", ""), ("keeping replays", " keeping")):
+        print(
+            f"  {name}: the runner costs {ratio('one' + keeping, 'bare') - 1:+.0%} (target: under "
+            f"10%), and two workers give {ratio('one' + keeping, 'two' + keeping):.2f} times one "
+            "(target: 1.8)"
+        )
 
 
 def memory(few, many):
@@ -100,8 +108,8 @@ if __name__ == "__main__":
     if "--peak" in sys.argv:
         print(peak_after(int(sys.argv[-1])))
     elif "--quick" in sys.argv:
-        speed(1.5)
+        speed(1.5, 1)
         memory(100, 1000)
     else:
-        speed(11)
+        speed(11, 5)
         memory(1000, 10_000)

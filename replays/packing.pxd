@@ -6,11 +6,20 @@ cdef list _path(origin, cells)
 
 
 @cython.final
-cdef class Packer:
-    cdef dict _words, _classes, _numbers, _shapes, _stock
+cdef class _Form:
+    cdef object number
+    cdef list words, nested
+    cdef readonly dict stock
 
+
+@cython.final
+cdef class Packer:
+    cdef dict _words, _classes, _forms
+
+    @cython.locals(form=_Form, items=list, place=Py_ssize_t)
     cdef list _value(self, value)
     cdef _field(self, shape, value)
+    @cython.locals(form=_Form)
     cdef _component(self, kind, component)
     cdef _entity(self, name)
     cpdef list values(self, values)

@@ -1,7 +1,7 @@
 """Steps and states as the arrays of a file. This runs on every recorded step, so it is quick."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -33,57 +33,68 @@ def _path(origin: Cell | None, cells: Sequence[Cell]) -> list[int | Cell]:
     return packed
 
 
+class _Form:
+    """How one class is written. A field that is in neither list is written as it is."""
+
+    def __init__(self, number: int | None, shapes: Iterable[Any]) -> None:
+        self.number = number  # a part has none, as the shape of its field names it
+        fields = list(enumerate(shapes, number is not None))
+        self.words = [place for place, shape in fields if shape == "word"]
+        self.nested = [field for field in fields if field[1] not in ("word", "any")]
+        self.stock: dict[Any, int] = {}  # usual values, each of which is written as one number
+
+
 class Packer:
     """Packs the values of some classes, whose fields are those in `tables`."""
 
     def __init__(self, tables: Tables, classes: Classes, words: Sequence[str]) -> None:
         self._words = {word: number for number, word in enumerate(words)}
         self._classes = classes["components"]
-        self._numbers: dict[type, int] = {}  # a part has none, as its field's shape names it
-        self._shapes: dict[type, list[tuple[int, Any]]] = {}  # of fields not written as they are
-        for group, kinds in classes.items():
-            for number, (name, shapes) in enumerate(tables[group].items()):
-                if (kind := kinds.get(name)) is not None:
-                    fields = enumerate(shapes.values())
-                    self._shapes[kind] = [field for field in fields if field[1] != "any"]
-                    if group != "parts":
-                        self._numbers[kind] = number
-        self._stock: dict[type, dict[Any, int]] = {}
+        self._forms = {
+            kinds[name]: _Form(None if group == "parts" else number, shapes.values())
+            for group, kinds in classes.items()
+            for number, (name, shapes) in enumerate(tables[group].items())
+            if name in kinds
+        }
         for number, (name, usual) in enumerate(FROZEN["stock"], 1):
             if tables["components"][name].keys() == usual.keys():
                 kind = self._classes[name]
-                self._stock.setdefault(kind, {})[msgspec.convert(usual, kind)] = -number
+                self._forms[kind].stock[msgspec.convert(usual, kind)] = -number
 
     def _value(self, value: Any) -> list[Any]:
-        kind, items = type(value), list(astuple(value))
-        for place, shape in self._shapes[kind]:
-            if shape == "path":
-                items[place] = _path(value.origin, items[place])
-            else:
-                items[place] = self._field(shape, items[place])
-        if (number := self._numbers.get(kind)) is not None:
-            items.insert(0, number)
+        form = self._forms[type(value)]
+        items = [] if form.number is None else [form.number]
+        items.extend(astuple(value))
+        for place in form.words:
+            if (word := items[place]) is not None:
+                items[place] = self._words.get(word, word)
+        for place, shape in form.nested:
+            if field := items[place]:
+                items[place] = (
+                    _path(value.origin, field) if shape == "path" else self._field(shape, field)
+                )
+            elif field is not None:
+                items[place] = ()
         return items
 
     def _field(self, shape: Any, value: Any) -> Any:
-        if value is None or shape == "any":
-            return value
-        if shape == "word":
-            return self._words.get(value, value)
-        if isinstance(shape, str):
-            return self._value(value)
-        if shape[0] == "list":
+        if type(shape) is str:
+            if shape == "any":
+                return value
+            return self._words.get(value, value) if shape == "word" else self._value(value)
+        if type(value) is not dict:
             return [self._field(shape[1], each) for each in value]
-        pairs: list[Any] = []
+        pairs = []
         for key, each in value.items():
-            pairs += self._words.get(key, key), self._field(shape[1], each)
+            pairs.append(self._words.get(key, key))
+            pairs.append(self._field(shape[1], each))
         return pairs
 
     def _component(self, kind: type, component: Any) -> Any:
+        form = self._forms[kind]
         if component is None:
-            return self._numbers[kind]
-        stock = self._stock.get(kind)
-        return (stock and stock.get(component)) or self._value(component)
+            return form.number
+        return (form.stock and form.stock.get(component)) or self._value(component)
 
     def _entity(self, name: str) -> int | str | Cell:
         if (number := self._words.get(name)) is not None:
