@@ -63,7 +63,7 @@ class Packer:
 
     def _value(self, value: Any) -> list[Any]:
         form = self._forms[type(value)]
-        items = [] if form.number is None else [form.number]
+        items: list[Any] = [] if form.number is None else [form.number]
         items.extend(astuple(value))
         for place in form.words:
             if (word := items[place]) is not None:

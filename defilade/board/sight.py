@@ -156,9 +156,10 @@ class Sight:
             piece = self.troops.roster[watcher.witness]
             if piece.placed and piece.side != watcher.side and self.sees(watcher, piece):
                 return True
-        for piece in self.troops.near(watcher.x, watcher.y, self.limit):
-            if piece.side != watcher.side and self.sees(watcher, piece):
-                return True
+        for sector in self.troops.sectors_near(watcher.x, watcher.y, self.limit):
+            for piece in sector:
+                if piece.side != watcher.side and self.sees(watcher, piece):
+                    return True
         return False
 
     def sides_watching(self, cell: Cell, tall: int) -> int:
@@ -175,7 +176,7 @@ class Sight:
         """For each cell of a path, the sides that see a unit cross it, its own among them."""
         mover = self.troops.pieces[unit]
         x, y = path[0] if path else (mover.x, mover.y)
-        watchers = self.troops.near(x, y, self.limit + len(path))
+        sectors = self.troops.sectors_near(x, y, self.limit + len(path))
         everyone = (1 << sides) - 1
         witness, found = mover, []
         for cell in path:
@@ -184,11 +185,12 @@ class Sight:
             seen = 1 << mover.side
             if witness is not mover and self.has_line(witness, x, y, mover.tall):
                 seen |= 1 << witness.side  # whoever saw the last cell likely sees this one
-            for piece in watchers:
+            for sector in sectors:
                 if seen == everyone:
                     break
-                if not seen >> piece.side & 1 and self.has_line(piece, x, y, mover.tall):
-                    seen, witness = seen | 1 << piece.side, piece
+                for piece in sector:
+                    if not seen >> piece.side & 1 and self.has_line(piece, x, y, mover.tall):
+                        seen, witness = seen | 1 << piece.side, piece
             found.append(seen)
         return found
 
@@ -223,11 +225,12 @@ class Sight:
                 and (unchanged or self.sees(witness, target))
             ):
                 return True
-        for watcher in self.troops.near(target.x, target.y, self.limit):
-            worth_asking = was_seen or target.stirred or watcher.stirred
-            if watcher.side == side and worth_asking and self.sees(watcher, target):
-                target.witness = watcher.number
-                return True
+        for sector in self.troops.sectors_near(target.x, target.y, self.limit):
+            for watcher in sector:
+                worth_asking = was_seen or target.stirred or watcher.stirred
+                if watcher.side == side and worth_asking and self.sees(watcher, target):
+                    target.witness = watcher.number
+                    return True
         return False
 
     def contacts(self) -> dict[str, list[str]]:

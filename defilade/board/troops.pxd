@@ -2,7 +2,7 @@ cimport cython
 
 from defilade.board.grid cimport Grid
 
-cdef int FEW
+cdef int FEW, WHOLE_BOARD
 
 
 @cython.final
@@ -21,10 +21,13 @@ cdef class Piece:
 @cython.no_gc
 cdef class Troops:
     cdef Grid grid
-    cdef list roster, together
-    cdef dict pieces, sectors
+    cdef list roster, sectors
+    cdef dict pieces
+    cdef int shift, columns
     cdef readonly int stirred_sides
 
+    @cython.locals(piece=Piece)
+    cdef int divide(self, int shift) except -1
     cdef int add(self, Piece piece) except -1
     cdef list sector(self, int x, int y)
     cdef void stir(self, Piece piece) noexcept
@@ -44,9 +47,10 @@ cdef class Troops:
     cpdef Troops known_to(self, int side)
     @cython.locals(piece=Piece)
     cpdef dict select(self, dict table)
-    @cython.locals(row=int, column=int)
+    @cython.locals(row=int, column=int, nearest=int, pieces=list)
+    cdef list sectors_near(self, int x, int y, int radius)
     cdef list near(self, int x, int y, int radius)
-    @cython.locals(piece=Piece, pieces=list)
+    @cython.locals(piece=Piece)
     cdef Piece piece_at(self, int x, int y)
     @cython.locals(piece=Piece, x=int, y=int)
     cpdef occupant(self, tuple cell)

@@ -1,12 +1,13 @@
 """Where the units stand: a spatial index, with the few facts about each that sight needs."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from defilade.board.grid import Cell, Grid
 
 T = TypeVar("T")
 
 FEW = 32  # up to this many pieces, it is quicker to look at all than to keep them by sector
+WHOLE_BOARD = 12  # a sector of 1 << 12 cells each way holds any board
 
 
 class Piece:
@@ -41,39 +42,43 @@ class Piece:
 
 
 class Troops:
-    """Pieces by id, in the order that they joined, and by sector of 16 x 16 cells.
+    """Pieces by id, in the order that they joined, and by sector.
 
-    While there are few, `together` is the one sector that they all stand in.
+    While there are few, the whole board is one sector. Then each is 16 x 16 cells.
     """
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.roster: list[Piece] = []
         self.pieces: dict[str, Piece] = {}
-        self.together: list[Piece] | None = []
-        self.sectors: dict[int, list[Piece]] = {}
         self.stirred_sides = 0
+        self.divide(WHOLE_BOARD)
+
+    def divide(self, shift: int) -> int:
+        """Sort the pieces into sectors of `1 << shift` cells each way."""
+        self.shift, self.columns = shift, ((self.grid.width - 1) >> shift) + 1
+        self.sectors: list[Any] = [None] * self.columns * (((self.grid.height - 1) >> shift) + 1)
+        for piece in self.roster:
+            if piece.placed:
+                self.sector(piece.x, piece.y).append(piece)
+        return 0
 
     def add(self, piece: Piece) -> int:
         """Index a piece."""
+        if len(self.roster) == FEW:
+            self.divide(4)
         self.roster.append(piece)
         self.pieces[piece.id] = piece
         if piece.placed:
             self.sector(piece.x, piece.y).append(piece)
-        if self.together is not None and len(self.roster) > FEW:
-            standing, self.together = self.together, None
-            for piece in standing:
-                self.sector(piece.x, piece.y).append(piece)
         return 0
 
     def sector(self, x: int, y: int) -> list[Piece]:
-        """The pieces in the sector that holds a cell."""
-        if self.together is not None:
-            return self.together
-        key = (y >> 4 << 8) + (x >> 4)
-        pieces = self.sectors.get(key)
+        """The pieces in the sector that holds a cell on the board."""
+        place = (y >> self.shift) * self.columns + (x >> self.shift)
+        pieces: list[Piece] | None = self.sectors[place]
         if pieces is None:
-            pieces = self.sectors[key] = []
+            pieces = self.sectors[place] = []
         return pieces
 
     def stir(self, piece: Piece) -> None:
@@ -168,18 +173,30 @@ class Troops:
                 selected[piece.id] = entry
         return selected
 
-    def near(self, x: int, y: int, radius: int) -> list[Piece]:
-        """Every piece within a range of a cell and some more, in no set order. Do not alter it."""
-        if self.together is not None:
-            return self.together
-        found: list[Piece] = []
-        left, right = max(0, x - radius) >> 4, min(self.grid.width - 1, x + radius) >> 4
-        top, bottom = max(0, y - radius) >> 4, min(self.grid.height - 1, y + radius) >> 4
+    def sectors_near(self, x: int, y: int, radius: int) -> list[list[Piece]]:
+        """The sectors within a range of a cell, the nearest first: they most often matter."""
+        found: list[list[Piece]] = []
+        shift, nearest = self.shift, 0
+        left, right = max(0, x - radius) >> shift, min(self.grid.width - 1, x + radius) >> shift
+        top, bottom = max(0, y - radius) >> shift, min(self.grid.height - 1, y + radius) >> shift
         for row in range(top, bottom + 1):
             for column in range(left, right + 1):
-                pieces = self.sectors.get((row << 8) + column)
-                if pieces is not None:
-                    found.extend(pieces)
+                pieces = self.sectors[row * self.columns + column]
+                if not pieces:
+                    continue
+                found.append(pieces)
+                if abs((column << shift) + 8 - x) <= 16 and abs((row << shift) + 8 - y) <= 16:
+                    found[len(found) - 1], found[nearest] = found[nearest], pieces
+                    nearest += 1
+        return found
+
+    def near(self, x: int, y: int, radius: int) -> list[Piece]:
+        """Every piece within a range of a cell and some more, in no set order. Do not alter it."""
+        if self.shift == WHOLE_BOARD:
+            return self.sector(0, 0)
+        found: list[Piece] = []
+        for pieces in self.sectors_near(x, y, radius):
+            found.extend(pieces)
         return found
 
     def named(self, numbers: list[int]) -> list[str]:
@@ -193,9 +210,8 @@ class Troops:
 
     def piece_at(self, x: int, y: int) -> Piece | None:
         """The piece in a cell."""
-        pieces = self.together or self.sectors.get((y >> 4 << 8) + (x >> 4))
-        if pieces is not None:
-            for piece in pieces:
+        if 0 <= x < self.grid.width and 0 <= y < self.grid.height:
+            for piece in self.sector(x, y):
                 if piece.x == x and piece.y == y:
                     return piece
         return None

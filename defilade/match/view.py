@@ -17,7 +17,7 @@ from defilade.match import checks, previews
 from defilade.match.planning import plan
 from defilade.match.rulebook import rulebook
 from defilade.match.story import Story
-from defilade.match.wire import Contact, to_plain, view_data
+from defilade.match.wire import Contact, view_data
 from defilade.rules import movement
 from defilade.rules.battlefield import Battlefield
 from defilade.rules.odds import Odds
@@ -282,12 +282,12 @@ class View:
 
     def to_dict(self) -> dict[str, Any]:
         """The view as JSON-ready data. `json_schema("view")` describes it."""
-        plain: dict[str, Any] = to_plain(view_data(self._known, self.cursor))
+        plain: dict[str, Any] = msgspec.json.decode(self.to_json())
         return plain
 
     def to_json(self) -> bytes:
         """`to_dict`, as JSON."""
-        return msgspec.json.encode(view_data(self._known, self.cursor))
+        return msgspec.json.encode(view_data(self._known, self.cursor, for_json=True))
 
     def to_msgpack(self) -> bytes:
         """`to_dict`, as msgpack."""

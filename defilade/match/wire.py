@@ -1,6 +1,7 @@
 """A view as it goes over the wire, and JSON Schemas for views, orders and events."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal
 
 import msgspec
@@ -15,6 +16,8 @@ from defilade.match.rulebook import rulebook
 from defilade.rules.ruleset import Ruleset
 from defilade.rules.terrain import Terrain
 from defilade.rules.unit import Unit
+
+_MOST_KEPT = 128 * 128
 
 
 class Contact(Struct, frozen=True):
@@ -75,22 +78,26 @@ class ViewData(Struct):
     rules: Ruleset
 
 
-def _map(known: Knowledge) -> Map:
+def _rows(packed: bytes, width: int) -> list[list[int]]:
+    return [list(packed[start : start + width]) for start in range(0, len(packed), width)]
+
+
+@lru_cache(maxsize=64)
+def _json_rows(packed: bytes, width: int) -> Any:
+    return msgspec.Raw(msgspec.json.encode(_rows(packed, width)))
+
+
+def _map(known: Knowledge, for_json: bool) -> Map:
     field = known.field
-
-    def rows(packed: bytes) -> list[list[int]]:
-        return [
-            list(packed[start : start + field.width])
-            for start in range(0, len(packed), field.width)
-        ]
-
+    # A server sends the same rows again and again. Large ones would be too much to keep.
+    rows = _json_rows if for_json and len(field.cells) <= _MOST_KEPT else _rows
     struck = [*known.struck.values(), *(known.ground_at(cell, 0) for cell in known.worn)]
     damage = [
         Damage(each.at, each.durability, each.ground)
         for each in sorted(struck, key=lambda each: (each.at, each.ground))
         if each.durability is not None and each.durability != each.terrain.durability
     ]
-    kinds, ground = rows(known.board.kinds), rows(known.board.ground)
+    kinds, ground = rows(known.board.kinds, field.width), rows(known.board.ground, field.width)
     return Map(field.grid, field.width, field.height, field.terrain, kinds, ground, damage)
 
 
@@ -100,7 +107,7 @@ def _own(known: Knowledge, unit: Unit) -> OwnUnit:
     return OwnUnit(**asdict(unit), ammo=ammo, moved=spent.move, acted=spent.action)
 
 
-def view_data(known: Knowledge, cursor: int) -> ViewData:
+def view_data(known: Knowledge, cursor: int, for_json: bool = False) -> ViewData:
     """A side's knowledge, in an order that does not depend on how it came by it."""
     field, living = known.field, [unit for unit in known.units.values() if unit.hp]
     return ViewData(
@@ -123,7 +130,7 @@ def view_data(known: Knowledge, cursor: int) -> ViewData:
             entity: dict(sorted((kind.__name__, each) for kind, each in held.items()))
             for entity, held in known.house.items()
         },
-        map=_map(known),
+        map=_map(known, for_json),
         rules=known.rules,
     )
 
