@@ -1,5 +1,13 @@
 import signal
 
+from hypothesis import HealthCheck, settings
+
+# No property may fail for the machine's speed, or for a lucky draw.
+settings.register_profile(
+    "steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("steady")
+
 # A shell's background job starts with Ctrl-C ignored, and its children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

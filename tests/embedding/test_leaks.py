@@ -242,21 +242,21 @@ def test_a_third_side_learns_nothing_of_a_fight_out_of_its_sight():
 
 def reachable_from(root):
     """Every object that a value refers to, short of classes, functions and modules."""
-    found, todo = {}, [root]
-    while todo:
-        each = todo.pop()
+    found, waiting = {}, [root]
+    while waiting:
+        each = waiting.pop()
         code = isinstance(each, type | FunctionType | BuiltinFunctionType | ModuleType)
         if code or id(each) in found:
             continue
         found[id(each)] = each
-        todo += gc.get_referents(each)
+        waiting += gc.get_referents(each)
         if isinstance(each, dict):
-            todo += each
+            waiting += each
         elif isinstance(each, msgspec.Struct):
-            todo += msgspec.structs.astuple(each)
+            waiting += msgspec.structs.astuple(each)
         elif type(each).__module__.startswith("defilade.board"):  # compiled, so hidden from gc
             fields = (getattr(each, name, None) for name in dir(each) if name[:2] != "__")
-            todo += [field for field in fields if not callable(field)]
+            waiting += [field for field in fields if not callable(field)]
     return list(found.values())
 
 
