@@ -14,11 +14,12 @@ cdef class _Form:
 
 @cython.final
 cdef class Packer:
-    cdef dict _words, _classes, _forms
+    cdef dict _words, _classes, _parts, _forms
 
     @cython.locals(form=_Form, items=list, place=Py_ssize_t)
     cdef list _value(self, value)
     cdef _field(self, shape, value)
+    cdef list _part(self, name, part)
     @cython.locals(form=_Form)
     cdef _component(self, kind, component)
     cdef _entity(self, name)

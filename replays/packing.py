@@ -49,7 +49,7 @@ class Packer:
 
     def __init__(self, tables: Tables, classes: Classes, words: Sequence[str]) -> None:
         self._words = {word: number for number, word in enumerate(words)}
-        self._classes = classes["components"]
+        self._classes, self._parts = classes["components"], classes["parts"]
         self._forms = {
             kinds[name]: _Form(None if group == "parts" else number, shapes.values())
             for group, kinds in classes.items()
@@ -81,14 +81,20 @@ class Packer:
         if type(shape) is str:
             if shape == "any":
                 return value
-            return self._words.get(value, value) if shape == "word" else self._value(value)
-        if type(value) is not dict:
+            return self._words.get(value, value) if shape == "word" else self._part(shape, value)
+        if shape[0] == "list":
             return [self._field(shape[1], each) for each in value]
         pairs = []
         for key, each in value.items():
             pairs.append(self._words.get(key, key))
             pairs.append(self._field(shape[1], each))
         return pairs
+
+    def _part(self, name: str, part: Any) -> list[Any]:
+        kind = self._parts[name]
+        if type(part) is not kind:  # a host's subclass, in a scenario that it put together itself
+            part = kind(**{field: getattr(part, field) for field in kind.__struct_fields__})
+        return self._value(part)
 
     def _component(self, kind: type, component: Any) -> Any:
         form = self._forms[kind]

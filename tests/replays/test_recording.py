@@ -1,11 +1,13 @@
 """What is recorded comes back: steps, states and stories."""
 
 import gzip
+from collections import Counter
 from io import BytesIO
 
 import pytest
 from arrange import arranged
 from hypothesis import given
+from msgspec.structs import asdict, replace
 from observe import example
 from recordings import battle, recorded, records, reheaded, usual, whims
 from skirmishes import GRIDS, RULES, SEEDS, quick, skirmish
@@ -229,3 +231,20 @@ def test_a_gzipped_recording_opens_however_early_it_is_cut(tmp_path):
         pace(match, 1)
         left = replays.load(path.read_bytes())
     assert not left.complete and left.seek(0).digest() == corridor().digest()
+
+
+def test_a_scenario_put_together_from_subclasses_is_recorded_as_the_plain_one():
+    def subclassed(part):
+        return type("Mine", (type(part),), {})(**asdict(part))
+
+    def written(scenario):
+        file = BytesIO()
+        replays.record(d.Match(scenario), file).close()
+        return file.getvalue()
+
+    base = corridor().scenario
+    first, second = base.units
+    plain = replace(first, ammo={"gun": 3, "sword": 2})
+    mine = replace(plain, ammo=Counter(plain.ammo), weapons=tuple(map(subclassed, plain.weapons)))
+    odd = replace(base, rules=subclassed(base.rules), units=(mine, subclassed(second)))
+    assert written(odd) == written(replace(base, units=(plain, second)))
