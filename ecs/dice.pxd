@@ -5,4 +5,4 @@ cdef class KeyedDice:
     cdef object _keyed
     cdef readonly object seed
 
-    cpdef number(self, Py_ssize_t turn, str subject, str purpose, Py_ssize_t index)
+    cpdef number(self, Py_ssize_t turn, subject, purpose, Py_ssize_t index)

@@ -1,6 +1,7 @@
 """House rules that write built-in components: what is refused, and what each side learns."""
 
 import pickle
+from enum import StrEnum
 
 import pytest
 from tabletop import SHOOT, play, table
@@ -67,3 +68,14 @@ def test_a_unit_that_a_house_rule_hides_before_the_volley_is_not_reported_where_
         ("lost_sight", (2, 0)),
         ("order_failed", None),
     ]
+
+
+def test_a_die_may_be_named_by_members_of_a_string_enum():
+    def rolled(subject, purpose):
+        faces = []
+        rule = house(lambda world: faces.append(world.roll(subject, purpose, 10**9)), after="blast")
+        match = table("a..A", extensions=rule)
+        match.act(Face("a", "n"))
+        return faces, match.digest()
+
+    assert rolled(*StrEnum("Word", ["a", "luck"])) == rolled("a", "luck")
