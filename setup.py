@@ -17,6 +17,7 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 # These lie at the top level, but install under `defilade.` so that they cannot shadow a host's.
 TOP_LEVEL = ["components", "ecs", "replays", "systems"]
 BOARD_PREFIX = "defilade.board."
+SCOPES = {"all": "defilade.", "board": BOARD_PREFIX, "none": "-"}
 STAGE = Path("build/c")
 FIELDS = Path("defilade/fields.h")
 PYTHON_H = '#include "Python.h"\n'
@@ -24,8 +25,9 @@ PYTHON_H = '#include "Python.h"\n'
 READ = re.compile(r"= __Pyx_PyObject_GetAttrStr\((?=[^;]*->__pyx_n_u_\w+\);)")
 
 # Compiled code takes its C types from the .pxd files alone. The board checks its cells itself.
-ENGINE = {"language_level": 3, "annotation_typing": False}
-BOARD = ENGINE | {"infer_types": True, "wraparound": False, "boundscheck": False}
+COMMON = {"language_level": 3, "annotation_typing": False}
+ENGINE = COMMON | {"nonecheck": True}
+BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
 
 
 def packages():
@@ -59,17 +61,20 @@ class Compile(build_ext):
     def run(self):
         """Compiled modules need each other, so if one cannot be built, all run interpreted."""
         scope = os.environ.get("DEFILADE_COMPILE") or ("board" if self.editable_mode else "all")
-        prefix = {"all": "defilade.", "board": BOARD_PREFIX, "none": "-"}[scope]
-        self.extensions[:] = [each for each in self.extensions if each.name.startswith(prefix)]
+        if scope not in SCOPES:
+            sys.exit(f"DEFILADE_COMPILE is one of {', '.join(SCOPES)}, not {scope!r}")
+        built = {each.name: Path(self.get_ext_fullpath(each.name)) for each in self.extensions}
+        self.extensions[:] = [it for it in self.extensions if it.name.startswith(SCOPES[scope])]
         self.parallel = os.cpu_count()
         try:
             self.translate()
             super().run()
         except (CCompilerError, ExecError, PlatformError) as error:
             self.warn(f"Defilade will run interpreted, as it could not be compiled: {error}")
-            for extension in self.extensions:
-                Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
             self.extensions.clear()
+        # One left by an earlier build would be imported in place of its source.
+        for name in built.keys() - {each.name for each in self.extensions}:
+            built[name].unlink(missing_ok=True)
 
     def translate(self):
         """Make the C. Cython finds a .pxd by its module's name, so lay them out as they install."""
@@ -78,6 +83,10 @@ class Compile(build_ext):
             folder.mkdir(parents=True, exist_ok=True)
             for file in [*real_folder(package).glob("*.py"), *real_folder(package).glob("*.pxd")]:
                 shutil.copy2(file, folder)
+        changed = max(Path(__file__).stat().st_mtime, FIELDS.stat().st_mtime)
+        for source in STAGE.rglob("*.c"):
+            if source.stat().st_mtime < changed:  # Cython sees only changes to a module's own files
+                source.unlink()
         with chdir(STAGE):
             names = [each.name for each in self.extensions]
             board = [name for name in names if name.startswith(BOARD_PREFIX)]

@@ -43,7 +43,8 @@ class Grid:
 
     def contains(self, cell: Cell) -> bool:
         """Whether the cell is on the board."""
-        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+        x, y = cell
+        return 0 <= x < self.width and 0 <= y < self.height
 
     def index(self, cell: Cell) -> int:
         """The cell's place in a packed array. IndexError if it is off the board."""
@@ -84,15 +85,17 @@ class Grid:
     def distance(self, a: Cell, b: Cell) -> int:
         """The least range that holds both cells."""
         if self.hexes:
-            return self.hex_steps(a[0], a[1], b[0], b[1])
+            return self.separation(a, b)
         root = isqrt(self.separation(a, b))
         return root if self.within(a, b, root) else root + 1
 
     def separation(self, a: Cell, b: Cell) -> int:
         """A number that grows with distance and, unlike it, is not rounded on squares."""
+        ax, ay = a
+        bx, by = b
         if self.hexes:
-            return self.hex_steps(a[0], a[1], b[0], b[1])
-        return (b[0] - a[0]) * (b[0] - a[0]) + (b[1] - a[1]) * (b[1] - a[1])
+            return self.hex_steps(ax, ay, bx, by)
+        return (bx - ax) * (bx - ax) + (by - ay) * (by - ay)
 
     def offset(self, a: Cell, b: Cell) -> Cell:
         """From one centre to another: across (in half widths, on hexes) and down."""

@@ -41,5 +41,6 @@ cdef class Search:
     cpdef tuple destinations(self)
     @cython.locals(x=int, y=int)
     cpdef int cost(self, tuple cell) except -2
+    @cython.locals(x=int, y=int)
     cpdef tuple path(self, tuple cell)
     cpdef int step_cost(self, tuple a, tuple b) except -2

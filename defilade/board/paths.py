@@ -205,8 +205,9 @@ class Search:
 
     def path(self, cell: Cell) -> tuple[Cell, ...]:
         """The cells entered on the way to one that was reached."""
+        x, y = cell
+        node = self.node(x, y)
         cells = []
-        node = self.node(cell[0], cell[1])
         while 0 < self.work[node] <= self.budget:
             row = node // self.columns
             cells.append(

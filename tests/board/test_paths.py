@@ -1,5 +1,6 @@
 """The bucket search against plain relaxation, written from the rule for a step's cost."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,3 +65,13 @@ def test_reach_and_paths_equal_the_slow_search(random, hexes, budget):
         assert sum(map(step_cost, [board] * len(route), route, route[1:])) == costs.get(goal, 0)
         # A move takes the very path that a preview showed.
         assert near.path(goal) == (far.path(goal) if far.cost(goal) <= budget else ())
+
+
+@pytest.mark.parametrize("cell", [(), (1,)], ids=repr)
+def test_the_path_to_half_a_cell_is_refused(cell):
+    board = Board(Grid(2, 1, False), bytes(2), bytes(2), ((1, 0, 0, 0, 0, 0),), (2, 3, 2, 2))
+    troops = Troops(board.grid)
+    troops.enlist("a", 0, 2, False)
+    troops.place("a", (0, 0))
+    with pytest.raises(ValueError, match="unpack"):
+        Search(board, troops, "a", 9).path(cell)

@@ -176,3 +176,30 @@ def test_a_listener_that_cannot_be_called_is_refused_at_once(match):
 
 def test_a_malformed_order_is_refused_by_its_place(match):
     assert match.view("red").refusal([d.Face("a", "n"), {"type": "mvoe"}]).index == 1
+
+
+@pytest.mark.parametrize("grid", ["square", "hex"])
+@pytest.mark.parametrize("cell", [(), (1,), (1, 0, 0)], ids=repr)
+def test_the_packed_board_refuses_a_cell_that_is_not_a_pair(grid, cell):
+    geometry = arranged("a.A", grid=grid).view("red").board.grid
+    with pytest.raises(ValueError, match="unpack"):
+        geometry.contains(cell)
+    for measure in (geometry.distance, geometry.separation):
+        for ends in ((cell, (0, 0)), ((0, 0), cell)):
+            with pytest.raises(ValueError, match="unpack"):
+                measure(*ends)
+
+
+def test_a_missing_world_or_knowledge_is_an_error_in_compiled_code_too():
+    class Blank(d.View):
+        def __init__(self):
+            pass
+
+    for call in (
+        lambda: d.wound(None, "a", 1, "leeches"),
+        lambda: Blank().units,
+        lambda: Blank().can_move("a"),
+        lambda: Blank().sight("a", "A"),
+    ):
+        with pytest.raises(AttributeError):
+            call()
