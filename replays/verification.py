@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from defilade.bots.faults import raised, raised_at
 from defilade.ecs.extension import Extension
 from defilade.ecs.step import Step
 from defilade.match import Match, to_plain
@@ -22,8 +23,11 @@ from defilade.replays.narration import counted
 from defilade.replays.reader import Reader, is_snapshot
 from defilade.replays.sink import encode
 from defilade.replays.stream import Source, Stream
+from defilade.rules.refusals import IllegalOrder
 
 _ORDERS = "@orders"
+# The events that a Difference credits to the attacker.
+_OF_ATTACKS = ("attacked", "cover_rolled", "struck", "scattered", "burst")
 
 
 class Verdict(Struct, frozen=True):
@@ -60,7 +64,7 @@ class Verdict(Struct, frozen=True):
             "diverged": f"diverged at step {self.step} of {self.steps}",
         }
         changes = describe_all(self.changes, "recorded", "now")
-        attackers = [it.unit for it in self.changes if it.component == "attacked" and it.unit]
+        attackers = [it.unit for it in self.changes if it.component in _OF_ATTACKS and it.unit]
         hint = [f"see `explain --step {self.step} --unit {unit}`" for unit in attackers[:1]]
         return [summary[self.status], *self.notes, *changes, *hint]
 
@@ -129,7 +133,8 @@ class _Rerun:
 
 
 def _failure(error: Exception) -> Difference:
-    return Difference(None, _ORDERS, "outcome", None, "played", f"{type(error).__name__}: {error}")
+    fault = raised(error) if isinstance(error, IllegalOrder) else raised_at(error)
+    return Difference(None, _ORDERS, "outcome", None, "played", fault)
 
 
 def _verdict(source: Source, extensions: tuple[Extension, ...], forgetful: bool) -> Verdict:

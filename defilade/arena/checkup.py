@@ -25,7 +25,7 @@ _FOR_COMMANDS = {
 }
 _FOR_CLASSES = {
     "start": "Its module must import, and Class(seed) return, within --startup-time.",
-    "crash": "act(view) must return a list of orders, which is empty to end the turn.",
+    "crash": "act(view) must not raise, and must return a list of orders, or [] to end the turn.",
     "timeout": f"act(view) must return in time. {_TIME}",
     "flood": "act(view) must return an empty list to end the turn.",
     "protocol": "It must not write to files that it did not open.",

@@ -10,7 +10,7 @@ import msgspec
 
 from defilade.arena.game import Outcome, play_game
 from defilade.arena.tournament import Game, TournamentError
-from defilade.bots.faults import raised
+from defilade.bots.faults import raised_at
 
 _GAMES = msgspec.msgpack.Decoder(Game)
 _ANSWERS = msgspec.msgpack.Decoder(Outcome | str)
@@ -22,7 +22,7 @@ def work(packed: bytes) -> bytes:
     try:
         return msgspec.msgpack.encode(play_game(game))
     except Exception as error:
-        return msgspec.msgpack.encode(f"game {game.number} cannot be played: {raised(error)}")
+        return msgspec.msgpack.encode(f"game {game.number} cannot be played: {raised_at(error)}")
 
 
 def outcome_of(packed: bytes) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Protocol
 
+from defilade.bots.faults import BotError
 from defilade.components.orders import Order
 from defilade.ecs.dice import seed_bytes
 from defilade.match import Match, View
@@ -38,5 +39,15 @@ def play(match: Match, bots: Mapping[str, Bot]) -> int:
     """Let one bot for each side play a match to its end. Gives the number of their orders."""
     given = 0
     while match.result is None:
-        given += play_turn(match, bots[match.active_side])
+        given += play_turn(match, _bot_of(match.active_side, bots))
     return given
+
+
+def _bot_of(side: str, bots: Mapping[str, Bot]) -> Bot:
+    try:
+        bot = bots[side]
+    except KeyError:
+        raise BotError(f"no bot is given for the side {side!r}") from None
+    if isinstance(bot, str):
+        raise BotError(f"the bot for {side!r} is a name: make one with load_bot({bot!r})(seed)")
+    return bot

@@ -1,10 +1,13 @@
 """What can go wrong with a bot."""
 
+import sys
+from traceback import walk_tb
 from typing import Literal
 
 FaultKind = Literal["start", "crash", "timeout", "flood", "protocol", "illegal"]
 
 _LONGEST_REASON = 500
+_NOT_THE_USERS = {"defilade", "esper", *sys.stdlib_module_names}
 
 
 class BotError(ValueError):
@@ -27,4 +30,22 @@ class BotFault(BotError):
 
 def raised(error: BaseException) -> str:
     """An exception in one line that can be stored, whatever its message holds."""
-    return f"{type(error).__name__}: {error}".encode(errors="backslashreplace").decode()
+    return _storable(f"{type(error).__name__}: {error}")
+
+
+def users_line(error: BaseException) -> str | None:
+    """The last line of a bot or a house rule that an exception passed through, if there is one."""
+    for frame, line in reversed(list(walk_tb(error.__traceback__))):
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in _NOT_THE_USERS:
+            return f"{frame.f_code.co_filename}, line {line}"
+    return None
+
+
+def raised_at(error: BaseException) -> str:
+    """An exception in one line, with the place where its author should look."""
+    place = users_line(error)
+    return _storable(f"{raised(error)} ({place})") if place else raised(error)
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from defilade.bots.faults import raised_at, users_line
 from defilade.ecs.extension import Extension, import_extension
 from defilade.extras import MissingExtra
 
@@ -71,6 +72,12 @@ def described(error: Exception) -> str:
     return str(error)
 
 
+def _from_a_house_rule(error: Exception, options: dict[str, Any]) -> bool:
+    """Our own errors explain themselves, even when a house rule raises them."""
+    given = options.get("extension") or options.get("extensions")
+    return bool(given and users_line(error)) and not type(error).__module__.startswith("defilade.")
+
+
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
     """Turn bad input into a message and exit status 2. Every error of ours is a ValueError."""
 
@@ -80,8 +87,13 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
             command(*args, **kwargs)
         except BrokenPipeError:
             raise
-        except (ValueError, OSError, MissingExtra) as error:
-            warn(f"error: {described(error)}")
+        except Exception as error:
+            if _from_a_house_rule(error, kwargs):
+                warn(f"error: a house rule failed: {raised_at(error)}")
+            elif isinstance(error, ValueError | OSError | MissingExtra):
+                warn(f"error: {described(error)}")
+            else:
+                raise
             raise typer.Exit(BAD_INPUT) from None
 
     return run

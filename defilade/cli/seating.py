@@ -2,7 +2,6 @@
 
 import json
 import sys
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import Annotated
@@ -10,7 +9,7 @@ from typing import Annotated
 import typer
 
 from defilade import bots
-from defilade.bots.faults import raised
+from defilade.bots.faults import raised_at
 from defilade.components.orders import Order
 from defilade.match import View, to_plain
 from defilade.rules.refusals import IllegalOrder
@@ -36,11 +35,6 @@ def seats(sides: Sequence[str], specs: Sequence[str] | None) -> dict[str, str]:
     return dict.fromkeys(sides, DEFAULT_BOT) | dict(zip(sides, specs, strict=False))
 
 
-def _described(error: Exception) -> str:
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{raised(error)} ({place.filename}, line {place.lineno})"
-
-
 @contextmanager
 def running_bots(as_json: bool) -> Iterator[None]:
     """Keep what bots print out of the JSON, and report what they raise as bad input."""
@@ -50,22 +44,29 @@ def running_bots(as_json: bool) -> Iterator[None]:
     except (ValueError, OSError):
         raise
     except Exception as error:
-        raise bots.BotError(f"a bot or a house rule failed: {_described(error)}") from error
+        raise bots.BotError(f"a bot or a house rule failed: {raised_at(error)}") from error
 
 
 class _Seat:
     """A bot, which is named if it raises or gives an illegal order."""
 
     def __init__(self, side: str, name: str, seed: int) -> None:
-        self._title, self._bot = f"{side} ({name})", bots.load_bot(name)(bots.bot_seed(seed, side))
+        self._title, make = f"{side} ({name})", bots.load_bot(name)
+        with self._named():
+            self._bot = make(bots.bot_seed(seed, side))
 
-    def act(self, view: View) -> list[Order]:
+    @contextmanager
+    def _named(self) -> Iterator[None]:
         try:
-            orders = list(self._bot.act(view) or ())
+            yield
         except bots.BotError as error:
             raise bots.BotError(f"{self._title}: {error}") from error
         except Exception as error:
-            raise bots.BotError(f"{self._title} failed: {_described(error)}") from error
+            raise bots.BotError(f"{self._title} failed: {raised_at(error)}") from error
+
+    def act(self, view: View) -> list[Order]:
+        with self._named():
+            orders = list(self._bot.act(view) or ())
         if orders and (refusal := view.refusal(orders)):
             raise bots.BotError(f"{self._title}, round {view.round}: {_refused(refusal, orders)}")
         return orders

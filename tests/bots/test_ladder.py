@@ -9,7 +9,16 @@ import pytest
 from arrange import arranged, scenario
 
 from defilade import PRESETS, Match, Reinforce, load_scenario
-from defilade.bots import GreedyBot, RandomBot, SearchBot, TacticianBot, bot_seed, play, play_turn
+from defilade.bots import (
+    BotError,
+    GreedyBot,
+    RandomBot,
+    SearchBot,
+    TacticianBot,
+    bot_seed,
+    play,
+    play_turn,
+)
 from defilade.rules.unit import Recruit
 from defilade.scenarios import generate_scenario
 
@@ -136,3 +145,11 @@ def test_the_example_bot_beats_random():
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "skirmisher.py"))
     match = played(load_scenario("crossroads"), [example["Skirmisher"], RandomBot])
     assert match.result.winner == "red"
+
+
+@pytest.mark.parametrize(
+    ("bots", "said"), [({}, "no bot is given for the side 'red'"), ({"red": "greedy"}, "load_bot")]
+)
+def test_play_says_what_is_wrong_with_its_bots(bots, said):
+    with pytest.raises(BotError, match=said):
+        play(arranged("a..A"), bots)

@@ -207,3 +207,9 @@ def test_orders_of_two_units_are_not_compared_field_by_field():
     a, b = (f'{{"type": "move", "unit": "{unit}", "to": [1, 0]}}' for unit in "ab")
     note = replays.diff(*map(replays.load, moves)).notes[0]
     assert note.splitlines()[1:] == [f"  @orders move: a {a}, b {b}"]
+
+
+def test_a_divergence_in_cover_points_to_its_attack():
+    changed = Difference("penetration", "@events", "struck", "outcome", "chipped", "blocked", "b")
+    verdict = replays.Verdict("diverged", 9, True, [], 6, [changed])
+    assert verdict.lines[-1] == "see `explain --step 6 --unit b`"
