@@ -14,7 +14,7 @@ from defilade.cli.common import guarded
 MODULES = ("playing", "odds", "authoring", "debugging", "tournaments", "serving")
 
 app = typer.Typer(
-    help="A deterministic tactical wargame engine.\n\nExample: defilade play --seed 7 -o a.dfr",
+    help="A deterministic tactical wargame engine.\n\nExample: defilade play crossroads --seed 7",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -57,9 +57,11 @@ def new(
 
 
 def check(scenario: ScenarioArgument, as_json: JsonOption = False) -> None:
-    """Report every error in a scenario, or warn of likely mistakes and draw its map.
+    """Check a scenario, and draw its map.
 
-    Example: defilade check ford.toml
+    It reports every error at once. If there is none, it warns of likely mistakes.
+
+    Example: defilade check crossroads
     """
     try:
         loaded = load_scenario(scenario)
@@ -84,7 +86,7 @@ def list_(
     topic: Annotated[Topic | None, typer.Argument(help="By default, all of them.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the built-in scenarios, terrain, weapons, templates and bots.
+    """List the built-in scenarios, bots and catalogue.
 
     Example: defilade list weapons
     """
@@ -109,7 +111,9 @@ def generate(
     out: OutOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Generate a symmetric battle from a seed, as TOML unless the file is .json or .tmx.
+    """Generate a symmetric battle from a seed.
+
+    It is written as TOML, unless the file is .json or .tmx.
 
     Example: defilade generate ruins --seed 7 --grid hex -o ruins.toml
     """
@@ -131,7 +135,9 @@ def export(
     out: Annotated[Path, typer.Option("--out", "-o", help="A .tmx, .toml or .json file.")],
     force: ForceOption = False,
 ) -> None:
-    """Write a scenario as a Tiled map, or as one TOML or JSON file that needs no other.
+    """Write a scenario as a Tiled map, TOML or JSON.
+
+    The TOML or JSON file needs no other.
 
     Example: defilade export crossroads -o crossroads.tmx
     """
@@ -145,7 +151,7 @@ def schema(
     out: OutOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Give the JSON Schema of scenario files, for completion in an editor.
+    """Give the JSON Schema of scenario files, for an editor.
 
     Example: defilade schema -o scenario.schema.json
     """

@@ -96,9 +96,9 @@ def odds(
     extension: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the exact odds of an attack, with the target's cover and without it.
+    """Show an attack's exact odds, with cover and without.
 
-    Example: defilade odds ford.toml r1 b1 --from 3,1 --compare
+    Example: defilade odds warehouse r1 b3 --compare
     """
     loaded = load_scenario(scenario)
     if start is not None:

@@ -64,7 +64,7 @@ def tournament(
 ) -> None:
     """Play bots against each other in pairs of games, and rate them.
 
-    Example: defilade tournament crossroads --bot greedy --bot random --games 100 --out cup
+    Example: defilade tournament crossroads --bot greedy --bot random --games 10 --out cup
     """
     if file is None and scenarios and _is_tournament_file(Path(scenarios[0]), bool(bots)):
         file, scenarios = Path(scenarios[0]), scenarios[1:]
@@ -153,7 +153,7 @@ def rematch(
 ) -> None:
     """Play one game of a tournament again, alone. Exit status 1 if it ends differently.
 
-    Example: defilade rematch cup 17 -o game.dfr
+    Example: defilade rematch cup 7 -o game.dfr
     """
     again = arena.rematch(folder, game)
     outcome, fault = again.outcome, again.outcome.fault
@@ -194,16 +194,23 @@ def _write_replay(path: Path, replay: bytes) -> None:
 def check_bot(
     bot: Annotated[str, Argument(help=_BOT)],
     scenarios: Annotated[
-        list[str] | None, Option("--scenario", help="By default crossroads and dungeon.")
+        list[str] | None,
+        Option(
+            "--scenario",
+            metavar="SCENARIO",
+            help="By default crossroads and dungeon. May be repeated.",
+        ),
     ] = None,
     turn_time: TurnTime = None,
     startup_time: StartupTime = None,
     extensions: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Play a few games with a bot, and say what is wrong with it. Exit status 1 if it forfeits.
+    """Play a few games with a bot, and say what is wrong with it.
 
-    Example: defilade check-bot "cmd:node examples/protocol_bot.js"
+    Exit status 1 if it forfeits.
+
+    Example: defilade check-bot random --scenario dungeon
     """
     where = [scenarios] if scenarios else []
     found = arena.check_bot(

@@ -107,12 +107,11 @@ def test_an_illegal_order_is_shown_with_its_bot(monkeypatch):
     assert "blue (lost), round 1: Order 1 is refused" in said and '"to": [999, 0]' in said
 
 
-def test_the_examples_of_the_manual_and_the_help_run_on_one_replay():
+def test_the_examples_of_the_manual_run_on_one_replay():
     manual = (Path(__file__).parents[2] / "docs" / "replays.md").read_text("utf-8")
     table = re.findall(r"^\| `defilade (.*?)` \|", manual, re.M)
-    helps = [command.__doc__.split("Example: defilade ")[1] for _, command in debugging.COMMANDS]
     assert {line.split()[0] for line in table} == {"play", *dict(debugging.COMMANDS)}
-    for words in dict.fromkeys(tuple(shlex.split(line)) for line in (*table, *helps)):
+    for words in map(shlex.split, table):
         run("", *words, status=1 if words[0] == "diff" else 0)
 
 
@@ -238,8 +237,3 @@ def test_a_file_cannot_drive_the_terminal():
     match = arranged("a.A")
     Path("b.dfr").write_bytes(recorded(match, lambda it: it.referee(d.Forfeit("red", "\x1b[2J"))))
     assert "forfeits: \\x1b[2J" in run("log b.dfr").stdout
-
-
-@pytest.mark.parametrize("name", ["play", *dict(debugging.COMMANDS)])
-def test_help_has_an_example(name):
-    assert f"Example: defilade {name}" in run(f"{name} --help").stdout

@@ -11,7 +11,6 @@ from typer.testing import CliRunner
 from defilade import Match
 from defilade.bots import BUILTIN, GreedyBot, play
 from defilade.cli.app import app
-from defilade.cli.authoring import COMMANDS
 from defilade.scenarios import (
     THEMES,
     builtin_scenarios,
@@ -144,11 +143,6 @@ def test_odds_with_an_unknown_weapon_list_the_known_ones(run):
 def test_export_refuses_other_formats_and_lost_folders(run):
     assert "must end in .tmx" in run("export barrage -o a.png", 2).stderr
     assert "lost" in run("export barrage -o lost/a.tmx", 2).stderr
-
-
-@pytest.mark.parametrize("name", dict(COMMANDS))
-def test_help_has_an_example(run, name):
-    assert f"Example: defilade {name}" in run(f"{name} --help").stdout
 
 
 @pytest.mark.parametrize("name", [*builtin_scenarios(), *THEMES])

@@ -32,7 +32,9 @@ def verify(
     extension: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check every byte of some replays, and that their orders still play out the same.
+    """Check that replays are intact and still play out the same.
+
+    Exit status 1 if one diverges or is incomplete.
 
     Example: defilade verify a.dfr
     """
@@ -65,7 +67,9 @@ def verify(
 def diff(
     a: FileArgument, b: FileArgument, extension: ExtensionOption = None, as_json: JsonOption = False
 ) -> None:
-    """Find the first step at which two replays differ, and what differs.
+    """Find where two replays first differ, and in what.
+
+    Exit status 1 if they differ.
 
     Example: defilade diff a.dfr b.dfr
     """

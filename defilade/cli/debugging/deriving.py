@@ -44,7 +44,7 @@ def branch(
     extension: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Play a step again with an order changed, let bots finish, and save the result.
+    """Change an order in a replay, and let bots finish the match.
 
     Example: defilade branch a.dfr --step 1 --order '{"type":"go_to_ground","unit":"r1"}' -o b.dfr
     """
@@ -72,7 +72,9 @@ def fog(
     extension: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Export one side's replay, safe to hand to its player: no seed, and nothing unseen.
+    """Export one side's replay, safe to hand to its player.
+
+    It has no seed, and nothing that the side did not see.
 
     Example: defilade fog a.dfr --side red -o red.dfr
     """

@@ -56,7 +56,7 @@ def show(
     extension: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Draw the board after a step, as the referee or one side saw it, and list the step's orders.
+    """Draw the board after a step, and list the step's orders.
 
     Example: defilade show a.dfr --step 10 --side red
     """
@@ -87,7 +87,7 @@ def explain(
     extension: ExtensionOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Take an attack apart: the line, sight, odds, modifiers, dice and damage.
+    """Take an attack apart: its line, odds, dice and damage.
 
     Example: defilade explain a.dfr --step 10 --unit r3
     """

@@ -54,10 +54,18 @@ def _exported(rows: Iterator[dict[str, Any]], form: Format) -> str:
     return text.getvalue()
 
 
-UnitFilter = Annotated[Names, typer.Option("--unit", help="Only events that name this unit.")]
-SideFilter = Annotated[Names, typer.Option("--side", help="Only events of this side or its units.")]
-TypeFilter = Annotated[Names, typer.Option("--type", help="Only events of this type.")]
-StepFilter = Annotated[list[int] | None, typer.Option("--step", help="Only this step.")]
+UnitFilter = Annotated[
+    Names, typer.Option("--unit", metavar="ID", help="Only events that name this unit.")
+]
+SideFilter = Annotated[
+    Names, typer.Option("--side", metavar="SIDE", help="Only events of this side or its units.")
+]
+TypeFilter = Annotated[
+    Names, typer.Option("--type", metavar="TYPE", help="Only events of this type.")
+]
+StepFilter = Annotated[
+    list[int] | None, typer.Option("--step", metavar="N", help="Only this step.")
+]
 FormatOption = Annotated[
     Format | None,
     typer.Option("--format", help="csv and jsonl have a row for each attack. Default: by --out."),

@@ -1,0 +1,32 @@
+"""The help is whole, and its examples run."""
+
+import re
+import shlex
+
+from typer.testing import CliRunner
+
+from defilade.cli.app import app
+
+COMMANDS = [each.name for each in app.registered_commands]
+
+
+def run(*words):
+    return CliRunner().invoke(app, words, catch_exceptions=False)
+
+
+def example(command):
+    (line,) = re.findall(r"Example: defilade (.*?)\n\n", run(command, "--help").stdout, re.S)
+    return shlex.split(line)
+
+
+def test_no_summary_is_cut_short():
+    assert "..." not in run("--help").stdout.partition("Commands:")[2]
+
+
+def test_the_examples_run_on_each_others_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    # `diff` reads what `branch` writes, and `serve` does not return.
+    for command in [*(each for each in COMMANDS if each not in ("diff", "serve")), "diff"]:
+        words = example(command)
+        result = run(*words)
+        assert (words[0], result.exit_code) == (command, int(command == "diff")), result.output
