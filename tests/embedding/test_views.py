@@ -210,3 +210,9 @@ def test_a_side_that_has_seen_nobody_does_not_win_in_imagination():
     for _ in range(4):
         imagined.end_turn()
     assert imagined.result == d.Result(None, "round_limit")
+
+
+def test_a_host_can_patch_a_view_in_its_own_tests(monkeypatch):
+    view = arranged("a.A").view("red")
+    monkeypatch.setattr(type(view), "reachable", lambda self, unit: ((1, 0),) * 2)
+    assert [order.to for order in view.legal_orders("a")[:2]] == [(1, 0), (1, 0)]
