@@ -7,11 +7,12 @@ Every method that takes a cell checks it, since compiled code does not check its
 from defilade.board import grid
 from defilade.board.board import Board
 from defilade.board.grid import Cell, Grid
-from defilade.board.line import Line
-from defilade.board.paths import Search
-from defilade.board.sight import Sight
-from defilade.board.troops import Troops
+from defilade.board.line import Line as Line
+from defilade.board.paths import Search as Search
+from defilade.board.sight import Sight as Sight
+from defilade.board.troops import Troops as Troops
 
-__all__ = ["COMPILED", "Board", "Cell", "Grid", "Line", "Search", "Sight", "Troops"]
+# A view hands these out. The rest are the engine's own.
+__all__ = ["COMPILED", "Board", "Cell", "Grid"]
 
 COMPILED = not grid.__file__.endswith((".py", ".pyc"))
