@@ -16,7 +16,7 @@ UPPER = LADDER[2:]
 SYMMETRIC = ("crossroads", "warehouse", "island")
 SCENARIOS = (*SYMMETRIC, "barrage", "castle", "dungeon")
 # Games between equal bots. The slower the bot, the fewer.
-MIRRORS = {"random": 400, "greedy": 400, "tactician": 200, "search": 20}
+MIRRORS = {"random": 400, "greedy": 400, "tactician": 200, "search": 100}
 
 
 def scores(game: tuple[str, tuple[str, ...], int]) -> list[float]:
