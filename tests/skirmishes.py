@@ -46,14 +46,7 @@ RANGED = [
 
 def quick(examples, **more):
     """Settings for a property that gives the same examples on every run."""
-    return settings(
-        max_examples=examples,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        suppress_health_check=list(HealthCheck),
-        **more,
-    )
+    return settings(max_examples=examples, suppress_health_check=list(HealthCheck), **more)
 
 
 def soldier(random, name, side, at, damage):

@@ -22,7 +22,7 @@ def test_the_reference_values_of_fastchess():
     )
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(max_examples=100)
 @given(pair_counts)
 def test_any_counts_give_finite_figures_that_mirror(pairs):
     rating, mirrored = elo(pairs), elo(pairs[::-1])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from defilade.board import Board, Grid, Line
 
 SIZE = 9
-QUICK = settings(max_examples=150, derandomize=True, deadline=None)
+QUICK = settings(max_examples=150)
 cells = st.tuples(st.integers(0, SIZE - 1), st.integers(0, SIZE - 1))
 # Open ground; a wall of 3 levels; a low wall that blocks sight; 30% shrubs; 60% woods.
 TABLES = (

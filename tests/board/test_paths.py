@@ -42,7 +42,7 @@ def slow_costs(board, start, enemies):
     return costs
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(st.randoms(use_true_random=True), st.booleans(), st.integers(0, 40))
 def test_reach_and_paths_equal_the_slow_search(random, hexes, budget):
     kinds = bytes(random.choices(range(4), [10, 2, 2, 1], k=len(CELLS)))

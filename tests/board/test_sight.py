@@ -10,7 +10,7 @@ TABLES = ((1, 2, 0, 0, 0, 0), (0, 3, 3, 0, 0, 1), (1, 3, 0, 2, 60, 2))
 CROWDS = st.sampled_from([15, 36])  # too few to be kept by sector, and enough
 
 
-@settings(max_examples=40, derandomize=True, deadline=None)
+@settings(max_examples=40)
 @given(st.randoms(use_true_random=True), st.booleans(), st.integers(0, 2), CROWDS)
 def test_the_survey_equals_asking_every_pair(random, hexes, mode, crowd):
     kinds = bytes(random.choices(range(3), [20, 2, 2], k=SIZE * SIZE))
@@ -46,7 +46,7 @@ def test_the_survey_equals_asking_every_pair(random, hexes, mode, crowd):
             assert not places.get(unit) or sight.targets(unit, 0, 100, False) == sees[unit]
 
 
-@settings(max_examples=20, derandomize=True, deadline=None)
+@settings(max_examples=20)
 @given(st.randoms(use_true_random=True), st.booleans(), CROWDS)
 def test_the_bodies_on_a_line_are_those_in_its_crossings(random, hexes, crowd):
     flat = bytes(SIZE * SIZE)

@@ -156,7 +156,7 @@ def compare(ruleset, seeds, extensions=(), rounds=3):
     look()
 
 
-@settings(max_examples=20, derandomize=True, deadline=None, database=None)
+@settings(max_examples=20)
 @given(
     ruleset=st.sampled_from(["combined", "combined", "awareness", *sorted(d.PRESETS)]),
     seeds=st.lists(st.integers(0, 2**32), min_size=3, max_size=3, unique=True),

@@ -7,7 +7,7 @@ import tomllib
 
 import msgspec
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from defilade.scenarios import (
@@ -21,13 +21,7 @@ from defilade.scenarios import (
     scenario_warnings,
 )
 
-QUICK = settings(
-    derandomize=True,
-    deadline=None,
-    database=None,
-    max_examples=250,
-    suppress_health_check=[HealthCheck.too_slow],
-)
+QUICK = settings(max_examples=250)
 
 KEYS = sorted(set(re.findall(r'"([a-z_]+)": ', json.dumps(scenario_schema()))))
 WORDS = ["", " ", ".", "open", "wall", "hill", "rifle", "rifleman", "hex", "red", "1d6", "50%", "²"]

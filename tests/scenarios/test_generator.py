@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -14,13 +14,7 @@ from defilade.scenarios import (
 )
 from defilade.scenarios.regions import Regions
 
-QUICK = settings(
-    derandomize=True,
-    deadline=None,
-    database=None,
-    max_examples=80,
-    suppress_health_check=[HealthCheck.too_slow],
-)
+QUICK = settings(max_examples=80)
 
 
 def walkable(scenario, start):
