@@ -150,3 +150,12 @@ def test_a_guard_that_walks_away_guards_nobody():
 
 def test_a_plunge_has_a_longest_leap():
     assert refused(table("a...A", heights="80000"), Plunge("a", "A")) == "no_landing"
+
+
+def test_a_plunge_clears_only_what_is_lower_than_the_head():
+    # The plunger stands on 4 levels and is 2 tall. The ridge lies between it and its landing.
+    lower, level = (table("a.. .A.", heights=f"4{ridge}0 000") for ridge in (5, 6))
+    leap = Plunge("a", "A", to=(2, 0))
+    assert refused(level, leap) == "no_landing"
+    play(lower, leap)
+    assert lower.unit("a").at == (2, 0)
