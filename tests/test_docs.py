@@ -3,12 +3,46 @@
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+# Each name that the manual or an example has ever shown. It stays public when its example goes.
+SHOWN = {
+    "defilade": "MATCH PRESETS REFUSALS RULES_VERSION Attack Cell Charge Close Component Deploy "
+    "Event Exit Extension Face FallBack Forfeit FormRing GoToGround Guard Heal IllegalOrder "
+    "LoadDice Match Move Open Order Overwatch Plunge RaiseShield Reaction RefereeOrder Reinforce "
+    "Remove Resign Scenario ScenarioError Shot SnapshotError Spot Step System Tile Unit View "
+    "build_scenario cell_entity events json_schema load_scenario recruit side_entity "
+    "to_plain wound",
+    "defilade.arena": "TournamentError balance build_site check_bot elo evaluate load_tournament "
+    "read_results rematch run_league run_tournament sprt_llr",
+    "defilade.arena.rl": "FEATURES PLANES Layout actions_for as_bot demonstration env gym_env "
+    "parallel_env vector_env",
+    "defilade.bots": "BotError GreedyBot RandomBot SearchBot TacticianBot bot_seed load_bot play "
+    "play_turn",
+    "defilade.bots.legal": "allowed",
+    "defilade.components": "Blindness Clock Facing Health Position Spent",
+    "defilade.ecs": "Extension System World",
+    "defilade.events": "Attacked OrderFailed Wounded",
+    "defilade.replays": "Entry Frame Recorder Replay ReplayError attack_rows branch diff explain "
+    "explain_step export_fogged load log narrate record resume shrink trace transcript verify",
+    "defilade.replays.viewer": "page",
+    "defilade.scenarios": "THEMES Scenario ScenarioError build_scenario builtin_scenarios "
+    "export_tiled generate_scenario load_scenario parse_scenario recruit scenario_schema "
+    "scenario_to_data scenario_to_toml scenario_warnings",
+    "defilade.server": "Limits Refusal Server StoreError create_app",
+}
+
+
+@pytest.mark.parametrize("path", SHOWN)
+def test_a_name_that_the_manual_has_shown_stays_importable(path):
+    module = import_module(path)
+    assert [name for name in SHOWN[path].split() if not hasattr(module, name)] == []
 
 
 def examples(page):
