@@ -1,5 +1,6 @@
 """What pyproject.toml cannot say: where the packages lie, and which modules Cython compiles."""
 
+import gc
 import os
 import sys
 from contextlib import chdir
@@ -17,6 +18,7 @@ from compiling.declarations import Declarations
 TOP_LEVEL = ["components", "ecs", "replays", "systems"]
 BOARD_PREFIX = "defilade.board."
 SCOPES = {"all": "defilade.", "board": BOARD_PREFIX, "none": "-"}
+NATIVE = "defilade.board.native"  # its .pxd file is inlined wherever it is imported
 STAGE = Path("build/c")
 
 # These are compiled with the types of their annotations. So is any module with a .pxd file.
@@ -70,6 +72,7 @@ def annotated():
 def extensions():
     """The modules that can be compiled."""
     found = modules(".pxd") | annotated()
+    found.pop(NATIVE, None)
     return [Extension(name, [path.with_suffix(".py").as_posix()]) for name, path in found.items()]
 
 
@@ -87,6 +90,7 @@ def stage():
         pxds[name], sources[name] = declarations.files(name)
     for suffix, texts in ((".py", sources), (".pxd", pxds)):
         for name, text in texts.items():
+            text = text.replace(f"from {NATIVE} import", f"from cython.cimports.{NATIVE} import")
             path = STAGE / f"{name.replace('.', '/')}{suffix}"
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists() or path.read_text("utf-8") != text:  # Cython goes by their dates
@@ -119,6 +123,7 @@ class Compile(build_ext):
 
     def translate(self):
         """Make the C."""
+        gc.set_threshold(200_000)  # or the collector takes two fifths of Cython's time
         stage()
         with chdir(STAGE):
             names = [each.name for each in self.extensions]

@@ -5,11 +5,7 @@ from defilade.board.board cimport Board
 from defilade.board.troops cimport Piece, Troops
 
 cdef int CLOSED, PASSED, BARRED
-
-
-# Compiled, a view of a table is a bare pointer, which costs nothing to make.
-cdef inline int* memoryview(array table) noexcept:
-    return table.data.as_ints
+cdef array _INTS
 
 
 @cython.final
@@ -35,6 +31,7 @@ cdef class Steps:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(2)
 cdef class Search:
     cdef Board board
     cdef Steps steps
@@ -60,5 +57,5 @@ cdef class Search:
     cpdef tuple destinations(self)
     @cython.locals(x=int, y=int)
     cpdef int cost(self, tuple cell) except -2
-    @cython.locals(x=int, y=int)
+    @cython.locals(x=int, y=int, node=long, end=long, length=long, place=long)
     cpdef tuple path(self, tuple cell)

@@ -5,12 +5,13 @@ from array import array
 
 from defilade.board.board import Board
 from defilade.board.grid import Cell
+from defilade.board.native import blank_tuple, fill, ints, zeros
 from defilade.board.troops import Piece, Troops
 
 MAX_BUDGET = 1 << 30
 CLOSED = MAX_BUDGET + 2  # more points than any step could leave
 PASSED, BARRED = 1, 2
-_ZEROS = array("i", [0] * 256)
+_INTS = array("i")
 
 
 class Steps:
@@ -134,8 +135,8 @@ class Search:
         self.ring = 1
         while self.ring <= self.board.dearest + self.board.diagonal:
             self.ring *= 2
-        self.table = _ZEROS * (((self.heads + self.ring) >> 8) + 1)
-        self.work = memoryview(self.table)
+        self.table = zeros(_INTS, self.heads + self.ring)
+        self.work = ints(self.table)
         for node in range(self.columns):
             self.work[node] = self.work[size - 1 - node] = CLOSED
         for row in range(1, self.rows):
@@ -257,13 +258,13 @@ class Search:
     def path(self, cell: Cell) -> tuple[Cell, ...]:
         """The cells entered on the way to one that was reached."""
         x, y = cell
-        node = self.node(x, y)
-        cells = []
+        node = end = self.node(x, y)
+        length = 0
         while 0 < self.work[node] <= self.budget:
+            node, length = self.work[self.parents + node], length + 1
+        cells, node, grid = blank_tuple(length), end, self.board.grid
+        for place in range(length - 1, -1, -1):
             row = node // self.columns
-            cells.append(
-                self.board.grid.cell(self.left + node - row * self.columns, self.top + row)
-            )
+            fill(cells, place, grid.cell(self.left + node - row * self.columns, self.top + row))
             node = self.work[self.parents + node]
-        cells.reverse()
         return tuple(cells)

@@ -7,11 +7,8 @@ from defilade.board.troops cimport Piece, Troops
 
 ctypedef long long bits
 
-cdef long FARTHEST, DEAREST, REACHED, NEXT
-
-
-cdef inline bits* memoryview(array table) noexcept:
-    return table.data.as_longlongs
+cdef long FARTHEST, DEAREST, IMPASSABLE, PASSABLE, REACHED, FRESH, NEXT
+cdef array _LONGS
 
 
 @cython.final
@@ -21,19 +18,21 @@ cdef class Reach:
     cdef Board board
     cdef array table
     cdef bits* work
-    cdef int left, top, columns, rows, dearest
+    cdef long left, top, columns, rows, dearest
 
-    @cython.locals(steps=Steps, usual=bits, bit=bits, place=long, cost=int, row=int, column=int)
+    @cython.locals(steps=Steps, row=long)
     cdef bint lay_out(self, Board board, Piece mover, int budget) except -1
+    @cython.locals(whole=bits, usual=bits, bit=bits, first=long, page=long, start=long, end=long, index=long, cost=long)
+    cdef inline bint read_row(self, long row, const unsigned char *costs, int level) noexcept
     @cython.locals(bit=bits)
     cdef void clear(self, int table, Piece piece) noexcept
-    @cython.locals(east=bits, west=bits)
-    cdef inline void enter(self, int row, bits cells, int spent) noexcept
-    @cython.locals(cells=bits, near=bits, spent=int, steps=int, row=int, cost=int)
-    cdef void spread(self, int start, int budget) noexcept
-    @cython.locals(cells=bits, x=int, y=int, row=int, found=list)
+    @cython.locals(cells=bits, east=bits, west=bits, row=long, straight=long, open_=long)
+    cdef inline void enter(self, long spent, long first, long end) noexcept
+    @cython.locals(near=bits, bit=bits, spent=long, steps=long, row=long, cost=long, ahead=long, slant=long)
+    cdef void spread(self, long x, long y, long budget) noexcept
+    @cython.locals(cells=bits, y=long, row=long, count=long, place=long, first=long, shared=list)
     cdef tuple cells(self)
 
 
-@cython.locals(reach=Reach, piece=Piece, near=list, bit=bits, cost=int)
+@cython.locals(reach=Reach, piece=Piece, near=list, cost=int)
 cpdef tuple destinations(Board board, Troops troops, Piece mover, int budget, tuple barred)

@@ -5,13 +5,14 @@ from array import array
 
 from defilade.board.board import Board
 from defilade.board.grid import Cell
+from defilade.board.native import blank_tuple, count_bits, fill, longs, zeros
 from defilade.board.paths import Search, Steps
 from defilade.board.troops import Piece, Troops
 
 FARTHEST = 29  # cells each way, so that a row and its rim fit in 63 bits
-DEAREST = 4  # the costs of terrain that have a table; table 0 has all that is passable
-REACHED, NEXT = 5, 6
-_ZEROS = array("q", [0] * 256)
+DEAREST = 4  # the costs of terrain that have a table
+IMPASSABLE, PASSABLE, REACHED, FRESH, NEXT = 0, 5, 6, 7, 8
+_LONGS = array("q")
 
 
 class Reach:
@@ -23,30 +24,42 @@ class Reach:
 
     def lay_out(self, board: Board, mover: Piece, budget: int) -> bool:
         """Fill the tables of terrain. False if the window has what only a Search can price."""
-        steps, grid, radius = Steps(board, mover), board.grid, budget // board.straight
+        grid, radius = board.grid, budget // board.straight
         level = board.level(grid.index((mover.x, mover.y)))
         if board.has_edges or not mover.placed or budget < 0 or radius > FARTHEST:
             return False
+        steps: Steps = Steps.__new__(Steps)
+        steps.prepare(board, mover)
         self.board, self.dearest = board, 1
         self.left, self.top = max(0, mover.x - radius) - 1, max(0, mover.y - radius) - 1
         self.columns = min(grid.width - 1, mover.x + radius) - self.left + 2
         self.rows = min(grid.height - 1, mover.y + radius) - self.top + 2
-        self.table = _ZEROS * (((NEXT + 2 * budget + 2) * self.rows >> 8) + 1)
-        self.work = memoryview(self.table)
-        for row in range(1, self.rows - 1):
-            place, usual = (self.top + row) * grid.width + self.left, 0
-            for column in range(1, self.columns - 1):
-                cost, bit = steps.cost_in(place + column), 1
-                if cost > DEAREST or board.level(place + column) != level:
+        self.table = zeros(_LONGS, (NEXT + 2 * budget + 2) * self.rows)
+        self.work = longs(self.table)
+        for row in range(1, self.rows - 1):  # noqa: SIM110
+            if not self.read_row(row, steps.costs, level):
+                return False
+        return True
+
+    def read_row(self, row: int, costs: bytes, level: int) -> bool:
+        """Sort the cells of a row by their cost. Most cost 1, so only the others are looked at."""
+        work, rows, bit = self.work, self.rows, 1
+        first = (self.top + row) * self.board.grid.width + self.left + 1
+        page, start, end = first >> 16, first & 65535, (first & 65535) + self.columns - 2
+        kinds, ground = self.board.kind_in[page], self.board.ground_in[page]
+        whole = usual = (bit << (self.columns - 1)) - 2
+        if end > 65536:
+            return False
+        for index in range(start, end):
+            cost = costs[kinds[index]]
+            if cost != 1 or ground[index] != level:
+                if cost > DEAREST or ground[index] != level:
                     return False
-                if cost == 1:
-                    usual |= bit << column
-                elif cost:
-                    self.work[cost * self.rows + row] |= bit << column
-                    self.work[row] |= bit << column
-                    self.dearest = max(self.dearest, cost)
-            self.work[self.rows + row] = usual
-            self.work[row] |= usual
+                usual ^= bit << (index - start + 1)
+                work[cost * rows + row] |= bit << (index - start + 1)
+                self.dearest = max(self.dearest, cost)
+        work[rows + row] = usual
+        work[PASSABLE * rows + row] = whole ^ work[IMPASSABLE * rows + row]
         return True
 
     def clear(self, table: int, piece: Piece) -> None:
@@ -55,46 +68,60 @@ class Reach:
         if 0 <= column < self.columns and 0 <= row < self.rows:
             self.work[table * self.rows + row] &= ~(bit << column)
 
-    def enter(self, row: int, cells: int, spent: int) -> None:
-        """Note that some cells of a row are first reached with so many points spent."""
-        work, straight = self.work, (NEXT + 2 * spent) * self.rows + row
-        work[REACHED * self.rows + row] |= cells
-        work[straight] |= cells << 1 | cells >> 1
-        if self.board.grid.hexes:
-            cells |= cells << 1 if (self.top + row) & 1 else cells >> 1
-        else:  # no diagonal cuts the corner of an impassable cell
-            east, west = cells << 1 & work[row], cells >> 1 & work[row]
-            work[straight + self.rows - 1] |= east & work[row - 1] << 1 | west & work[row - 1] >> 1
-            work[straight + self.rows + 1] |= east & work[row + 1] << 1 | west & work[row + 1] >> 1
-        work[straight - 1] |= cells
-        work[straight + 1] |= cells
+    def enter(self, spent: int, first: int, end: int) -> None:
+        """Take the FRESH cells of some rows as reached, with so many points spent."""
+        work, rows, hexes = self.work, self.rows, self.board.grid.hexes
+        for row in range(first, end):
+            cells = work[FRESH * rows + row] & ~work[REACHED * rows + row]
+            if not cells:
+                continue
+            straight, open_ = (NEXT + 2 * spent) * rows + row, PASSABLE * rows + row
+            work[REACHED * rows + row] |= cells
+            work[straight] |= cells << 1 | cells >> 1
+            if hexes:
+                cells |= cells << 1 if (self.top + row) & 1 else cells >> 1
+            else:  # no diagonal cuts the corner of an impassable cell
+                east, west = cells << 1 & work[open_], cells >> 1 & work[open_]
+                above, below = work[open_ - 1], work[open_ + 1]
+                work[straight + rows - 1] |= east & above << 1 | west & above >> 1
+                work[straight + rows + 1] |= east & below << 1 | west & below >> 1
+            work[straight - 1] |= cells
+            work[straight + 1] |= cells
 
-    def spread(self, start: int, budget: int) -> None:
-        """Spend one point after another."""
-        work, rows, board = self.work, self.rows, self.board
-        for spent in range(1, budget + 1):
-            steps = spent // board.straight
-            for row in range(max(1, start - steps), min(rows - 1, start + steps + 1)):
-                cells = 0
-                for cost in range(1, min(self.dearest, steps) + 1):
-                    near = work[(NEXT + 2 * (spent - cost * board.straight)) * rows + row]
-                    if spent >= cost * board.diagonal:
-                        near |= work[(NEXT + 2 * (spent - cost * board.diagonal) + 1) * rows + row]
-                    cells |= near & work[cost * rows + row]
-                cells &= ~work[REACHED * rows + row]
-                if cells:
-                    self.enter(row, cells, spent)
+    def spread(self, x: int, y: int, budget: int) -> None:
+        """Spend one point after another, from a cell."""
+        work, rows, start, bit = self.work, self.rows, y - self.top, 1
+        straight, diagonal = self.board.straight, self.board.diagonal
+        work[FRESH * rows + start] = bit << (x - self.left)
+        self.enter(0, start, start + 1)
+        for spent in range(straight, budget + 1):
+            steps = spent // straight
+            first, end = max(1, start - steps), min(rows - 1, start + steps + 1)
+            for cost in range(1, min(self.dearest, steps) + 1):
+                ahead = slant = (NEXT + 2 * (spent - cost * straight)) * rows
+                if spent >= cost * diagonal:
+                    slant = (NEXT + 2 * (spent - cost * diagonal) + 1) * rows
+                for row in range(first, end):
+                    near = work[ahead + row] | work[slant + row]
+                    work[FRESH * rows + row] |= near & work[cost * rows + row]
+            self.enter(spent, first, end)
 
     def cells(self) -> tuple[Cell, ...]:
         """Those that were reached, in reading order."""
-        grid, found = self.board.grid, []
+        grid, shared, count = self.board.grid, self.board.grid.cells, 0
         for row in range(1, self.rows - 1):
-            cells, x, y = self.work[REACHED * self.rows + row], self.left, self.top + row
+            count += count_bits(self.work[REACHED * self.rows + row])
+        found, count = blank_tuple(count), 0
+        for row in range(1, self.rows - 1):
+            cells, y = self.work[REACHED * self.rows + row] >> 1, self.top + row
+            place = first = y * grid.width + self.left + 1
             while cells:
                 if cells & 1:
-                    cell = grid.cells[y * grid.width + x]
-                    found.append(grid.cell(x, y) if cell is None else cell)
-                cells, x = cells >> 1, x + 1
+                    if shared[place] is None:
+                        grid.cell(self.left + 1 + place - first, y)
+                    fill(found, count, shared[place])
+                    count += 1
+                cells, place = cells >> 1, place + 1
         return tuple(found)
 
 
@@ -105,13 +132,12 @@ def destinations(
     reach: Reach = Reach.__new__(Reach)
     if barred or board is None or troops is None or not reach.lay_out(board, mover, budget):
         return Search(board, troops, mover, budget, None, barred).destinations()
-    near, bit = troops.near(mover.x, mover.y, budget // board.straight), 1
+    near = troops.near(mover.x, mover.y, budget // board.straight)
     for piece in near:
         if piece.team != mover.team and not (piece.altitude or mover.altitude):
             for cost in range(1, reach.dearest + 1):
                 reach.clear(cost, piece)
-    reach.enter(mover.y - reach.top, bit << (mover.x - reach.left), 0)
-    reach.spread(mover.y - reach.top, budget)
+    reach.spread(mover.x, mover.y, budget)
     for piece in near:
         reach.clear(REACHED, piece)
     return reach.cells()

@@ -3,6 +3,7 @@ cimport cython
 from defilade.board.grid cimport Grid
 
 cdef int FEW, WHOLE_BOARD, EVERYONE
+cdef list _NOBODY
 
 
 @cython.no_gc
@@ -23,7 +24,9 @@ cdef class Piece:
 cdef class Troops:
     cdef Grid grid
     cdef readonly list roster, stirred, vacated
-    cdef list sectors
+    cdef list sectors, shown
+    cdef unsigned int in_column[32]
+    cdef unsigned int in_row[32]
     cdef dict pieces
     cdef Piece stand_in
     cdef int shift, columns, viewer
@@ -33,6 +36,8 @@ cdef class Troops:
     @cython.locals(piece=Piece)
     cdef divide(self, int shift)
     cpdef add(self, Piece piece)
+    @cython.locals(bit=cython.uint)
+    cdef inline void flip(self, Piece piece) noexcept
     cdef list sector(self, int x, int y)
     cpdef stir(self, Piece piece)
     @cython.locals(piece=Piece)
@@ -47,11 +52,16 @@ cdef class Troops:
     cdef list sectors_near(self, int x, int y, int radius)
     @cython.locals(piece=Piece, pieces=list, swapped=int, close=bint)
     cdef list near(self, int x, int y, int radius)
+    cdef list on_board(self)
+    @cython.locals(columns=cython.uint, rows=cython.uint, offset=int)
+    cdef inline unsigned int around(self, int x, int y, int radius) noexcept
+    @cython.locals(piece=Piece, found=list, swapped=int, number=int)
+    cdef list picked(self, unsigned int bits, int but_team)
     @cython.locals(piece=Piece, found=Piece, swapped=int, here=bint)
     cpdef piece_at(self, int x, int y)
     @cython.locals(piece=Piece, earlier=Piece, place=Py_ssize_t)
     cdef list ordered(self, list pieces)
     @cython.locals(piece=Piece, x=int, y=int)
     cpdef list within(self, tuple cell, int radius)
-    @cython.locals(piece=Piece, x=int, y=int, reach=int, apart=int)
+    @cython.locals(piece=Piece, x=int, y=int, reach=int, apart=int, bits=cython.uint, pieces=list)
     cpdef bint meets_enemy(self, Piece mover, tuple path)

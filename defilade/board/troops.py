@@ -8,6 +8,7 @@ from defilade.board.grid import Cell, Grid
 FEW = 32  # up to this many pieces, it is quicker to look at all than to keep them by sector
 WHOLE_BOARD = 12  # a sector of 1 << 12 cells each way holds any board
 EVERYONE = -1
+_NOBODY: list[Any] = []
 _NUMBER = attrgetter("number")
 
 
@@ -33,9 +34,12 @@ class Piece:
 class Troops:
     """Pieces by id, in the order that they joined, and by sector.
 
-    While there are few, the whole board is one sector. Then each is 16 x 16 cells. A `lens` is
-    the same troops less those that a side does not see, and costs nothing to make. Every search
-    goes through `near`, `get` or `piece_at`, so these three are all that apply it.
+    While there are few, the whole board is one sector, and `in_column` and `in_row` have a bit for
+    each piece in a column or row, counted modulo 32. After that each sector is 16 x 16 cells.
+
+    A `lens` is the same troops less those that a side does not see. It costs nothing to make, and
+    is good until a piece changes. Every search goes through `get`, `near`, `picked` or `piece_at`,
+    so these are all that apply it.
     """
 
     def __init__(self, grid: Grid) -> None:
@@ -48,7 +52,11 @@ class Troops:
         self.vacated: list[Cell] = []  # what was seen from these cells needs looking at again too
         self.viewer = EVERYONE
         self.stand_in: Piece | None = None
-        self.divide(WHOLE_BOARD)
+        self.shown: list[Any] | None = None  # all on the board that a lens shows, once asked for
+        self.in_column = [0] * 32
+        self.in_row = [0] * 32
+        self.shift, self.columns = WHOLE_BOARD, 1
+        self.sectors: list[Any] = [[]]
 
     def lens(self, viewer: int, stand_in: Piece | None = None) -> "Troops":
         """These troops as some sides know them, with one piece swapped for its `stand_in`."""
@@ -56,13 +64,15 @@ class Troops:
         other.grid, other.roster, other.pieces = self.grid, self.roster, self.pieces
         other.sectors, other.shift, other.columns = self.sectors, self.shift, self.columns
         other.stirred, other.vacated = self.stirred, self.vacated
-        other.viewer, other.stand_in = viewer, stand_in
+        other.in_column = self.in_column
+        other.in_row = self.in_row
+        other.viewer, other.stand_in, other.shown = viewer, stand_in, None
         return other
 
     def divide(self, shift: int) -> None:
         """Sort the pieces into sectors of `1 << shift` cells each way."""
         self.shift, self.columns = shift, ((self.grid.width - 1) >> shift) + 1
-        self.sectors: list[Any] = [None] * self.columns * (((self.grid.height - 1) >> shift) + 1)
+        self.sectors = [None] * self.columns * (((self.grid.height - 1) >> shift) + 1)
         for piece in self.roster:
             if piece.placed:
                 self.sector(piece.x, piece.y).append(piece)
@@ -80,8 +90,16 @@ class Troops:
         self.pieces[piece.id] = piece
         if piece.placed:
             self.sector(piece.x, piece.y).append(piece)
+        self.flip(piece)
         if piece.stirred:
             self.stirred.append(piece)
+
+    def flip(self, piece: Piece) -> None:
+        """Put a piece's bit in its column and row, or take it out."""
+        if piece.placed and self.shift == WHOLE_BOARD:
+            bit = 1
+            self.in_column[piece.x & 31] ^= bit << piece.number
+            self.in_row[piece.y & 31] ^= bit << piece.number
 
     def sector(self, x: int, y: int) -> list[Any]:
         """The pieces in the sector that holds a cell on the board."""
@@ -109,9 +127,11 @@ class Troops:
         left = self.sector(piece.x, piece.y) if piece.placed else None
         if left is not None and self.shift != WHOLE_BOARD:
             self.vacated.append((piece.x, piece.y))
+        self.flip(piece)
         piece.placed = cell is not None
         if cell is not None:
             piece.x, piece.y = cell
+        self.flip(piece)
         entered = self.sector(piece.x, piece.y) if piece.placed else None
         if left is not None and left is not entered:
             left.remove(piece)
@@ -140,7 +160,6 @@ class Troops:
     def sectors_near(self, x: int, y: int, radius: int) -> list[list[Any]]:
         """The sectors within a range of a cell, the nearest first: they most often matter."""
         if self.shift == WHOLE_BOARD:
-            self.sector(0, 0)
             return self.sectors
         found: list[list[Any]] = []
         shift, nearest = self.shift, 0
@@ -159,8 +178,8 @@ class Troops:
 
     def near(self, x: int, y: int, radius: int) -> list[Any]:
         """Every piece within a range of a cell and some more, in no set order. Do not alter it."""
-        if self.shift == WHOLE_BOARD and self.viewer == EVERYONE and self.stand_in is None:
-            return self.sector(0, 0)
+        if self.shift == WHOLE_BOARD:
+            return self.picked(self.around(x, y, radius), 0) if radius < 12 else self.on_board()
         found: list[Any] = []
         swapped = -1
         if self.stand_in is not None:
@@ -173,6 +192,35 @@ class Troops:
                     found.append(piece)
         return found
 
+    def on_board(self) -> list[Any]:
+        """All of a few pieces that are on the board."""
+        if self.viewer == EVERYONE and self.stand_in is None:
+            return self.sector(0, 0)
+        if self.shown is None:
+            self.shown = self.picked(self.around(0, 0, 16), 0)
+        return self.shown
+
+    def around(self, x: int, y: int, radius: int) -> int:
+        """A bit for each of a few pieces that may be within a range of a cell."""
+        columns = rows = 0
+        for offset in range(-radius, radius + 1):
+            columns |= self.in_column[(x + offset) & 31]
+            rows |= self.in_row[(y + offset) & 31]
+        return columns & rows
+
+    def picked(self, bits: int, but_team: int) -> list[Any]:
+        """The pieces that some bits stand for, and any stand-in. Do not alter the list."""
+        found = _NOBODY if self.stand_in is None else [self.stand_in]
+        swapped, number = -1 if self.stand_in is None else self.stand_in.number, 0
+        while bits and number < len(self.roster):
+            if bits & 1 and number != swapped:
+                piece = self.roster[number]
+                if self.shows(piece) and piece.team != but_team:
+                    found = [] if found is _NOBODY else found
+                    found.append(piece)
+            bits, number = bits >> 1, number + 1
+        return found
+
     def piece_at(self, x: int, y: int) -> Any:
         """The piece in a cell. While one passes through a friend, the first that joined."""
         found: Piece | None = None
@@ -180,6 +228,8 @@ class Troops:
         if self.stand_in is not None:
             swapped = self.stand_in.number
             found = self.stand_in if self.stand_in.x == x and self.stand_in.y == y else None
+        if self.shift == WHOLE_BOARD and not self.in_column[x & 31] & self.in_row[y & 31]:
+            return found
         if 0 <= x < self.grid.width and 0 <= y < self.grid.height:
             for piece in self.sector(x, y):
                 here = piece.x == x and piece.y == y and piece.number != swapped
@@ -213,7 +263,14 @@ class Troops:
     def meets_enemy(self, mover: Piece, path: tuple[Cell, ...]) -> bool:
         """Whether an enemy is next to a piece, or in or next to any cell of its path."""
         reach = len(path) + 1
-        for piece in self.near(mover.x, mover.y, reach):
+        if self.shift == WHOLE_BOARD:
+            bits = self.around(mover.x, mover.y, 1)
+            for x, y in path:
+                bits |= self.around(x, y, 1)
+            pieces = self.picked(bits, mover.team)
+        else:
+            pieces = self.near(mover.x, mover.y, reach)
+        for piece in pieces:
             apart = max(abs(piece.x - mover.x), abs(piece.y - mover.y))
             if apart > reach or piece.team == mover.team:
                 continue

@@ -13,15 +13,22 @@ cdef class Walk:
 
     cdef take(self, Board board)
     cdef void start(self, int ax, int ay, int bx, int by) noexcept
+    @cython.final
     cdef void start_on_hexes(self, int ax, int ay, int bx, int by) noexcept
     cdef bint advance(self) noexcept
-    @cython.locals(error=int, across=int, down=int, place=long, end=long, right=long, below=long, page=long, index=long)
+    @cython.locals(error=long, across=long, steps=long, place=long, end=long, right=long, below=long, page=long, rise=long, run=long, sideways=long)
     cdef bint advance_to(self, const unsigned char *table) noexcept
+    @cython.final
+    cdef inline void skip(self, int across, int down, int error) noexcept
     @cython.locals(across=int, down=int)
+    @cython.final
     cdef void advance_on_squares(self) noexcept
     @cython.locals(on_edge=bint, gx=int, gy=int)
+    @cython.final
     cdef void advance_on_hexes(self) noexcept
+    @cython.final
     cdef void step_on_hexes(self, int sx, int sy) noexcept
+    @cython.final
     cdef bint on_board(self, int x, int y) noexcept
     cdef bint stride(self) noexcept
     cdef int check(self, tuple a, tuple b) except -1

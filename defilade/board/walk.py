@@ -61,22 +61,42 @@ class Walk:
 
     def advance_to(self, table: bytes) -> bool:
         """`advance`, but it may pass over level cells whose terrain is 0 in a table: most are."""
-        if not (self.hexes or self.paired):
-            kinds, ground, error = self.board.kind_in, self.board.ground_in, self.error
-            place, end = self.y * self.width + self.x, self.end_y * self.width + self.end_x
-            right, below, across, down = self.dx, self.dy * self.width, 0, 0
-            while error:
-                place += right if error > 0 else below
-                page, index = place >> 16, place & 65535
-                if ground[page][index] | table[kinds[page][index]] or place == end:
-                    break
-                across, down = across + (error > 0), down + (error < 0)
-                error += -2 * self.rise if error > 0 else 2 * self.run
-            self.x = self.at_x = self.at_x + across * self.dx
-            self.y = self.at_y = self.at_y + down * self.dy
-            self.at_along += across * self.run + down * self.rise
-            self.error = error
-        return self.advance()
+        page = min(self.y, self.end_y) * self.width >> 16
+        if self.hexes or self.paired or (max(self.y, self.end_y) + 1) * self.width - 1 >> 16 > page:
+            return self.advance()
+        kinds, ground, error = self.board.kind_in[page], self.board.ground_in[page], self.error
+        place = self.y * self.width + self.x - (page << 16)
+        end = self.end_y * self.width + self.end_x - (page << 16)
+        right, below, rise, run = self.dx, self.dy * self.width, 2 * self.rise, 2 * self.run
+        across = steps = 0
+        while True:
+            if error:
+                sideways = error > 0
+                place += right if sideways else below
+                error += -rise if sideways else run
+                across, steps = across + sideways, steps + 1
+            elif (ground[place + right] | table[kinds[place + right]]) and (
+                ground[place + below] | table[kinds[place + below]]
+            ):
+                self.skip(across, steps - across, 0)
+                return self.advance()
+            else:  # a pair matters only if both of its cells do
+                place, error, across, steps = (
+                    place + right + below,
+                    run - rise,
+                    across + 1,
+                    steps + 2,
+                )
+            if ground[place] | table[kinds[place]] or place == end:
+                self.skip(across, steps - across, error)
+                return place != end
+
+    def skip(self, across: int, down: int, error: int) -> None:
+        """Go to the square that is some columns and rows further along the line."""
+        self.x = self.at_x = self.at_x + across * self.dx
+        self.y = self.at_y = self.at_y + down * self.dy
+        self.along = self.at_along = self.at_along + across * self.run + down * self.rise
+        self.error = error
 
     def advance_on_squares(self) -> None:
         """`error` is positive when the line meets the next column before the next row."""

@@ -1,0 +1,40 @@
+# The twins of the functions in native.py, which says what each does.
+from cpython.array cimport array, clone
+from cpython.object cimport Py_TYPE
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+
+
+cdef inline array zeros(array like, Py_ssize_t length):
+    return clone(like, length, True)
+
+
+cdef inline int* ints(array table) noexcept:
+    return table.data.as_ints
+
+
+cdef inline long long* longs(array table) noexcept:
+    return table.data.as_longlongs
+
+
+cdef inline int count_bits(unsigned long long bits) noexcept:
+    bits -= bits >> 1 & 0x5555555555555555ULL
+    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
+
+
+cdef inline blank_tuple(Py_ssize_t length):
+    return PyTuple_New(length)
+
+
+cdef inline void fill(blank, Py_ssize_t place, item) noexcept:
+    Py_INCREF(item)
+    PyTuple_SET_ITEM(blank, place, item)
+
+
+cdef inline read_slot(thing, name, descriptor):
+    return Py_TYPE(descriptor).tp_descr_get(descriptor, thing, None)
+
+
+cdef inline int write_slot(thing, name, descriptor, value) except -1:
+    return Py_TYPE(descriptor).tp_descr_set(descriptor, thing, value)

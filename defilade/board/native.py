@@ -1,0 +1,44 @@
+"""Operations that C does far quicker. Compiled modules get their twins, from native.pxd."""
+
+from array import array
+from typing import Any
+
+
+def zeros(like: "array[int]", length: int) -> "array[int]":
+    """A table of zeros of the same type as another."""
+    return array(like.typecode, bytes(length * like.itemsize))
+
+
+def ints(table: "array[int]") -> memoryview:
+    """The items of a table of type "i". Compiled, it is a bare pointer."""
+    return memoryview(table)
+
+
+def longs(table: "array[int]") -> memoryview:
+    """The same for a table of type "q"."""
+    return memoryview(table)
+
+
+def count_bits(bits: int) -> int:
+    """How many bits of a positive number are set."""
+    return bits.bit_count()
+
+
+def blank_tuple(length: int) -> Any:
+    """Room for some items. `fill` every place once, and only then pass it to `tuple`."""
+    return [None] * length
+
+
+def fill(blank: Any, place: int, item: Any) -> None:
+    """Put an item in a `blank_tuple`."""
+    blank[place] = item
+
+
+def read_slot(thing: Any, name: str, descriptor: Any) -> Any:
+    """`getattr`. Compiled, it goes straight to the descriptor that the class has for the name."""
+    return getattr(thing, name)
+
+
+def write_slot(thing: Any, name: str, descriptor: Any, value: Any) -> None:
+    """`setattr`, likewise."""
+    setattr(thing, name, value)
