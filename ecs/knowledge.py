@@ -74,7 +74,7 @@ def _known(tables: Tables, side: str, troops: Troops) -> Knowledge:
     known.side, known.bit, known.team = side, truth.bits[side], truth.team_bits[side]
     known.clock, known.result, known.living = truth.clock, truth.result, truth.living[known.bit]
     known.board = truth.boards.get(known.team, truth.board)
-    known.marks = truth.marks.copy() if known.clock.active == side else {}
+    known.marked_units = truth.marked_units.copy() if known.clock.active == side else {}
     known.contacts = _contacts(truth, known.team) if truth.sensed else {}
     return known
 
@@ -90,7 +90,7 @@ def _contacts(truth: Truth, team: int) -> dict[str, tuple[str, ...]]:
 def through_lens(tables: Tables, side: str) -> Knowledge:
     """What a side knows, at no cost, for the engine's own use until the next write."""
     known = _known(tables, side, tables.truth.troops.lens(tables.truth.bits[side]))
-    known.extras, known.eyes = {}, known.sight()
+    known.extras, known.kept_sight = {}, known.sight()
     return known
 
 

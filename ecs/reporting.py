@@ -17,7 +17,7 @@ class Reporting(Rolling):
     events: list[Event]
     told: list[list[Event]]
     read: dict[str, int]  # how many of the events each system has read
-    journey: Any  # a move under way, whose cells are told only once something happens to it
+    moving: Any  # a move under way, whose cells are told only once something happens to it
 
     def audience(self, unit: str) -> int:
         """The sides that own, are allied to or see a unit, a bit for each."""
@@ -30,8 +30,8 @@ class Reporting(Rolling):
             return
         if self.checking:
             event = self.codec.checked(event)
-        if self.journey is not None and (sides or self._audience(event)) & self.journey.team:
-            self.journey.tell()
+        if self.moving is not None and (sides or self._audience(event)) & self.moving.team:
+            self.moving.tell()
         self.events.append(event)
         hearers: int = self._audience(event) if sides is None else sides
         mentions: tuple[str, ...] = event.mentions

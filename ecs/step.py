@@ -18,7 +18,7 @@ from defilade.rules.weapon import Weapon
 Change = tuple[str, type[Component], Component | None, Component | None]
 
 
-class Assault(Struct, gc=False):
+class PlannedAttack(Struct, gc=False):
     """An attack that is to be made. A plunge fills in two of the fields as it lands."""
 
     order: Order
@@ -31,16 +31,16 @@ class Assault(Struct, gc=False):
     modifiers: Mapping[str, int] | None = None
 
 
-class March(Struct, gc=False):
+class PlannedMove(Struct, gc=False):
     """A move that is to be made, and the attack that it leads to."""
 
     order: Order
     origin: Cell
     route: tuple[Cell, ...]
-    assault: Assault | None = None
+    attack: PlannedAttack | None = None
 
 
-class Blow(Struct, gc=False):
+class RolledAttack(Struct, gc=False):
     """An attack that has been rolled, and has yet to do its damage."""
 
     aim: Aim
@@ -59,12 +59,12 @@ class Agenda(Struct):
 
     kind: str
     orders: list[Any] = []
-    marches: list[March] = []
+    moves: list[PlannedMove] = []
     stances: list[Order] = []
     spots: list[Spot] = []
-    assaults: list[Assault] = []
-    blows: list[Blow] = []
-    blasts: list[Blow] = []
+    attacks: list[PlannedAttack] = []
+    direct: list[RolledAttack] = []
+    blasts: list[RolledAttack] = []
     turn_over: bool = False
     opening: bool = False  # round 1 is about to begin
     unsettled: bool = False  # a volley has been rolled, and its dead have yet to be removed

@@ -51,7 +51,7 @@ class Truth(Picture):
         self.present, self.unaware = self.living.copy(), 0
         self.sensed, self.dying, self.broken, self.scenery, self.shared = {}, {}, {}, {}, False
         self.boards = dict.fromkeys(field.alliances if field.doors else (), self.board)
-        self.eyes = self.any_eyes.among(self.board, self.troops)
+        self.kept_sight = self.blank_sight.among(self.board, self.troops)
 
     def copy(self) -> "Truth":
         """A truth for a fork."""
@@ -61,13 +61,13 @@ class Truth(Picture):
         troops.vacated.extend(self.troops.vacated)
         twin: Truth = Truth.__new__(Truth)
         twin.share(self, troops)
-        twin.marks, twin.extras = self.marks.copy(), self.extras.copy()
+        twin.marked_units, twin.extras = self.marked_units.copy(), self.extras.copy()
         twin.bits, twin.team_bits, twin.boards = self.bits, self.team_bits, self.boards
         twin.clock, twin.result, twin.unaware = self.clock, self.result, self.unaware
         twin.living, twin.present = self.living.copy(), self.present.copy()
         twin.sensed, twin.dying = self.sensed.copy(), self.dying.copy()
         twin.broken, twin.scenery = self.broken.copy(), self.scenery
-        twin.eyes = self.any_eyes.among(self.board, troops)
+        twin.kept_sight = self.blank_sight.among(self.board, troops)
         twin.shared = self.shared = True
         return twin
 
@@ -75,7 +75,7 @@ class Truth(Picture):
         """Change to a battlefield that has more kinds of terrain, and is otherwise the same."""
         self.field, self.kinds, self.board = field, field.terrain, field.board
         self.boards = dict.fromkeys(self.boards, self.board)
-        self.eyes = self.any_eyes.among(self.board, self.troops)
+        self.kept_sight = self.blank_sight.among(self.board, self.troops)
         for entity, held in entities.items():
             if entity in self.scenery or Door in held:
                 self._follow_scenery(entity, held)
@@ -112,7 +112,7 @@ class Truth(Picture):
         elif declared.hides:
             self._hide(row)
             if was_lying or row.gone_to_ground or was_blind != row.blindness:
-                troops.stir(row)  # a standing unit is seen or not whatever else it does
+                troops.mark_dirty(row)  # a standing unit is seen or not whatever else it does
         elif declared.reveals:
             row.seen = self._sides(row.seen_by)
             _put(self.sensed, name, row.sensed_by or None)
@@ -130,14 +130,17 @@ class Truth(Picture):
         row.bit, row.team = self.bits[row.side], self.team_bits[row.side]
         row.tall, row.vehicle = max(1, row.size) + row.altitude, "vehicle" in row.traits
         row.senses = "recon" in row.traits or "acute_senses" in row.traits
-        self.troops.stir(row)
+        self.troops.mark_dirty(row)
 
     def _hide(self, row: Row) -> None:
-        row.has_fired, row.veil = row.fired is not None, -1 if row.trail is None else row.trail
+        row.has_fired, row.own_concealment = (
+            row.fired is not None,
+            -1 if row.trail is None else row.trail,
+        )
         row.found = self._sides(row.found_by) if row.found_by else 0
         row.marked = 0 if row.marked_by is None else self.team_bits[row.marked_by]
-        if row.marked or self.marks:
-            _put(self.marks, row.id, row.marked_by)
+        if row.marked or self.marked_units:
+            _put(self.marked_units, row.id, row.marked_by)
 
     def _sides(self, sides: tuple[str, ...]) -> int:
         found = 0
@@ -182,8 +185,8 @@ class Truth(Picture):
             for team, each in self.boards.items()
         }
         if self.board is not board:
-            self.eyes = self.any_eyes.among(self.board, self.troops)
-            self.troops.stir_near(at[0], at[1], self.rules.sight_limit + 1)
+            self.kept_sight = self.blank_sight.among(self.board, self.troops)
+            self.troops.mark_dirty_near(at[0], at[1], self.rules.sight_limit + 1)
 
     def _as_struck(self, cover: CoverObject) -> Terrain:
         usual = self.kinds[self.field.kinds[cover.kind]]

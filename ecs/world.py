@@ -37,7 +37,7 @@ class World(Reporting):
     step: Agenda
     recording: bool
     stages: list[Stage]
-    attacks: dict[str, int]  # how many rolls each unit has made in this step
+    rolls_made: dict[str, int]  # how many rolls each unit has made in this step
     reactions: dict[str, int]  # and how many attacks systems have had it make
     depth: int
     system: str
@@ -47,7 +47,7 @@ class World(Reporting):
 
     def __init__(self, book: Any, scenario: Any, dice: KeyedDice) -> None:
         self.book, self.scenario, self.dice, self.step = book, scenario, dice, _IDLE
-        self.rolled, self.script, self.journey, self.system = {}, None, None, ""
+        self.rolled, self.script, self.moving, self.system = {}, None, None, ""
 
     def load(self, field: Battlefield, entities: Mapping[str, Sequence[Component]]) -> "World":
         """Fill a new world."""
@@ -66,7 +66,7 @@ class World(Reporting):
             raise RuntimeError("a step cannot be started from inside another")
         self.step, self.recording = step, recording
         self.events, self.stages, self.told = [], [], [[] for _ in self.truth.bits]
-        self.attacks, self.reactions, self.read = {}, {}, {}
+        self.rolls_made, self.reactions, self.read = {}, {}, {}
         self.first_change = self.first_event = self.depth = 0
         self.script, field = self.find(MATCH, Script), self.truth.field
         try:
@@ -80,7 +80,7 @@ class World(Reporting):
             self.save_rolls()
             self.hand_to("", False)
         except BaseException:
-            self.rolled, self.checking, self.journey = {}, False, None
+            self.rolled, self.checking, self.moving = {}, False, None
             self.truth.field = field  # without any terrain that the step brought in
             self.roll_back()
             raise

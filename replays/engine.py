@@ -119,7 +119,7 @@ def dependants(match: Match, new_turn: bool) -> set[str]:
     for kind, holders in world.holders.items() if new_turn else ():
         if kind.audience == "active":  # type: ignore[attr-defined]
             found |= holders
-    return found | world.truth.marks.keys() if new_turn else found
+    return found | world.truth.marked_units.keys() if new_turn else found
 
 
 def contacts_of(match: Match, side: str) -> dict[str, tuple[str, ...]]:

@@ -5,7 +5,7 @@ from defilade.components import Smoke
 from defilade.components.base import cell_entity
 from defilade.components.events import Burst, Caught, Scattered, SmokeLaid
 from defilade.ecs.schedule import System
-from defilade.ecs.step import Blow
+from defilade.ecs.step import RolledAttack
 from defilade.ecs.world import World
 from defilade.effects.strikes import strike
 from defilade.effects.terrain import forget_trail, wear
@@ -27,44 +27,54 @@ class Blast(System):
     def run(self, world: World) -> None:
         """Smoke comes last, so that it changes nothing in its own volley."""
         clouds = []
-        for blow in world.step.blasts:
+        for rolled in world.step.blasts:
             clouds.append(
-                (blow.aim.weapon, _burst(world, blow, blow.burst) if blow.burst else blow.aim.cell)
+                (
+                    rolled.aim.weapon,
+                    _burst(world, rolled, rolled.burst) if rolled.burst else rolled.aim.cell,
+                )
             )
         for weapon, cell in clouds:
             if weapon.smoke:
                 _lay_smoke(world, weapon, cell)
 
 
-def _burst(world: World, blow: Blow, burst: Detonation) -> Cell:
-    truth, aim, by = world.truth, blow.aim, blow.aim.attacker.id
+def _burst(world: World, rolled: RolledAttack, burst: Detonation) -> Cell:
+    truth, aim, by = world.truth, rolled.aim, rolled.aim.attacker.id
     if burst.scatters:
         direction = world.roll(by, "scatter_direction", len(truth.board.grid.facings))
         cells = world.roll(by, "scatter_cells", truth.rules.scatter_cells)
-        world.emit(Scattered(by, burst.at, direction, cells, blow.attack))
+        world.emit(Scattered(by, burst.at, direction, cells, rolled.attack))
         burst = scatter(truth, burst, direction - 1, cells)
     sides = truth.sight().sides_watching(burst.at, MEDIUM) | aim.attacker.team
-    world.emit(Burst(by, burst.at, aim.blast, blow.damage, blow.attack), sides)
+    world.emit(Burst(by, burst.at, aim.blast, rolled.damage, rolled.attack), sides)
     if "shaped_charge" in aim.weapon.tags:
-        strike(world, blow, jet(truth, aim, burst))
+        strike(world, rolled, jet(truth, aim, burst))
     else:
         for exposure in [expose(truth, aim, burst, it) for it in victims(truth, aim, burst)]:
-            _catch(world, blow, exposure)
-    if blow.damage:
+            _catch(world, rolled, exposure)
+    if rolled.damage:
         raise_alarm(world, burst.at, -1)
     return burst.at
 
 
-def _catch(world: World, blow: Blow, exposure: Exposure) -> None:
-    victim, weapon, by = exposure.victim, blow.aim.weapon, blow.aim.attacker.id
+def _catch(world: World, rolled: RolledAttack, exposure: Exposure) -> None:
+    victim, weapon, by = exposure.victim, rolled.aim.weapon, rolled.aim.attacker.id
     if isinstance(victim, Obstacle):
-        wear(world, victim, blast_loss(world.truth.rules, weapon, exposure, blow.damage))
+        wear(world, victim, blast_loss(world.truth.rules, weapon, exposure, rolled.damage))
         return
-    reaching = exposure.reaching(blow.damage)
-    world.emit(Caught(victim.id, by, exposure.reductions, reaching, blow.attack))
+    reaching = exposure.reaching(rolled.damage)
+    world.emit(Caught(victim.id, by, exposure.reductions, reaching, rolled.attack))
     if reaching:
         harm(
-            world, victim, reaching, exposure.toughness, 1 + weapon.blast, "blast", by, blow.attack
+            world,
+            victim,
+            reaching,
+            exposure.toughness,
+            1 + weapon.blast,
+            "blast",
+            by,
+            rolled.attack,
         )
     alert(world, victim)
     sheltered = any(each.degree == "full" for each in exposure.reductions)

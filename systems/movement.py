@@ -3,7 +3,7 @@
 from defilade.components.events import Plunged
 from defilade.components.orders import Charge, FallBack, Plunge
 from defilade.ecs.schedule import System
-from defilade.ecs.step import Assault, March
+from defilade.ecs.step import PlannedAttack, PlannedMove
 from defilade.ecs.world import World
 from defilade.effects.moves import open_door, travel
 from defilade.effects.units import CHARGE, MOVE, fail, spend, wound
@@ -16,52 +16,52 @@ class Movement(System):
     """Takes each unit as far along its route as the truth allows."""
 
     name = "movement"
-    _work = "marches"
+    _work = "moves"
 
     def run(self, world: World) -> None:
         """Each mover finds the earlier ones where they stopped."""
-        for march in world.step.marches:
-            unit = world.truth.row(march.order.unit)
-            if not unit.hp or unit.at != march.origin or world.result() is not None:
-                fail(world, march.order, "interrupted" if unit.hp else "dead")  # by a reaction
+        for move in world.step.moves:
+            unit = world.truth.row(move.order.unit)
+            if not unit.hp or unit.at != move.origin or world.result() is not None:
+                fail(world, move.order, "interrupted" if unit.hp else "dead")  # by a reaction
                 continue
             spend(world, unit, MOVE)
-            if type(march.order) is Plunge and march.assault is not None:
-                _plunge(world, unit, march, march.assault)
+            if type(move.order) is Plunge and move.attack is not None:
+                _plunge(world, unit, move, move.attack)
             else:
-                _march(world, unit, march)
+                _walk(world, unit, move)
 
 
-def _march(world: World, unit: Row, march: March) -> None:
-    route, reason = walk(world.truth, unit, march.route)
-    charging = type(march.order) is Charge
+def _walk(world: World, unit: Row, move: PlannedMove) -> None:
+    route, reason = walk(world.truth, unit, move.route)
+    charging = type(move.order) is Charge
     if route:
         reason = travel(world, unit, route, charging, False) or reason
-    stopped = route[len(route) - 1] if route else march.origin
+    stopped = route[len(route) - 1] if route else move.origin
     if reason == "occupied" and unit.hp and unit.at == stopped:  # it looks at what bars its way
-        open_door(world, unit, march.route[len(route)])
+        open_door(world, unit, move.route[len(route)])
     if charging:
         spend(world, unit, CHARGE)
-    if type(march.order) is FallBack and not march.route:
+    if type(move.order) is FallBack and not move.route:
         reason = "cornered"
     if reason is not None:
-        fail(world, march.order, reason)
+        fail(world, move.order, reason)
 
 
-def _plunge(world: World, unit: Row, march: March, assault: Assault) -> None:
-    landing = march.route[0]
+def _plunge(world: World, unit: Row, move: PlannedMove, planned: PlannedAttack) -> None:
+    landing = move.route[0]
     if world.truth.unit_at(landing) is not None or not world.truth.board.passable(landing):
-        world.step.assaults.remove(assault)
-        fail(world, march.order, "occupied")
+        world.step.attacks.remove(planned)
+        fail(world, move.order, "occupied")
         return
     drop = drop_of(world.truth, unit, landing)
-    travel(world, unit, march.route, False, True)
+    travel(world, unit, move.route, False, True)
     if not unit.hp:
         return
     d20 = world.roll(unit.id, "agility", 20)
     passed = d20 >= drop.need
     dice = () if passed else world.roll_dice(unit.id, "fall", drop.fall)
-    assault.leapt_from, assault.damage_bonus = march.origin, drop.damage_bonus if passed else 0
-    world.emit(Plunged(unit.id, drop.inches, d20, drop.need, passed, assault.damage_bonus, dice))
+    planned.leapt_from, planned.damage_bonus = move.origin, drop.damage_bonus if passed else 0
+    world.emit(Plunged(unit.id, drop.inches, d20, drop.need, passed, planned.damage_bonus, dice))
     if not passed:
         wound(world, unit.id, drop.fall.total(sum(dice)), "fall")

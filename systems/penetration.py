@@ -10,11 +10,11 @@ class Penetration(System):
     """Deals the damage of every attack that is not a blast."""
 
     name = "penetration"
-    _work = "blows"
+    _work = "direct"
     steps = ("orders", "reaction")
 
     def run(self, world: World) -> None:
         """Cover at no durability still stands until Destruction."""
-        for blow in world.step.blows:
-            for chain in direct_chains(blow.aim, blow.impact):
-                strike(world, blow, chain)
+        for rolled in world.step.direct:
+            for chain in direct_chains(rolled.aim, rolled.impact):
+                strike(world, rolled, chain)

@@ -3,7 +3,7 @@
 from defilade.components import Ammo, Approached, Engaged, FiredSecondary, Visibility
 from defilade.components.events import Attacked, CoverRolled
 from defilade.ecs.schedule import System
-from defilade.ecs.step import Assault, Blow
+from defilade.ecs.step import PlannedAttack, RolledAttack
 from defilade.ecs.world import World
 from defilade.effects.fog import report_attack
 from defilade.effects.units import ACTION, alert, fail, raise_alarm, spend
@@ -20,7 +20,7 @@ class Targeting(System):
     """Rolls each attack. Penetration and Blast then deal the damage."""
 
     name = "targeting"
-    _work = "assaults"
+    _work = "attacks"
     steps = ("orders", "reaction")
 
     def run(self, world: World) -> None:
@@ -28,15 +28,15 @@ class Targeting(System):
         truth = world.truth
         fighting: list[Row] = []
         bodies: list[str] = []
-        for assault in world.step.assaults:
-            attacker = truth.row(assault.order.unit)
-            if fault := _fault(world, attacker, assault):
-                fail(world, assault.order, fault)
+        for planned in world.step.attacks:
+            attacker = truth.row(planned.order.unit)
+            if fault := _fault(world, attacker, planned):
+                fail(world, planned.order, fault)
                 continue
-            aim, world.step.unsettled = _size_up(world, attacker, assault), True
+            aim, world.step.unsettled = _size_up(world, attacker, planned), True
             for _ in range(aim.rolls()):
-                _roll(world, aim, assault, bodies)
-            _pay(world, aim, assault)
+                _roll(world, aim, planned, bodies)
+            _pay(world, aim, planned)
             fighting.append(attacker)
             if aim.target is not None:
                 fighting += [aim.target] if aim.ward is None else [aim.target, truth.row(aim.ward)]
@@ -48,20 +48,20 @@ class Targeting(System):
             alert(world, truth.row(name))
 
 
-def _fault(world: World, attacker: Row, assault: Assault) -> str | None:
+def _fault(world: World, attacker: Row, planned: PlannedAttack) -> str | None:
     truth = world.truth
     if not attacker.in_play():
         return "not_in_play" if attacker.hp else "dead"
-    if world.result() is not None or not loaded(attacker, assault.weapon):
+    if world.result() is not None or not loaded(attacker, planned.weapon):
         return "no_ammo" if world.result() is None else "match_over"
-    if not isinstance(assault.target, str):
-        return cell_fault(truth, attacker, assault.target, assault.weapon)
-    target = _as_believed(attacker, truth.row(assault.target))
+    if not isinstance(planned.target, str):
+        return cell_fault(truth, attacker, planned.target, planned.weapon)
+    target = _as_believed(attacker, truth.row(planned.target))
     # Where a spot has failed, not even the range to the contact is given away.
     known = (target.seen | target.marked | target.team) & attacker.bit
     if not known and ("acute_senses" not in attacker.traits or not target.placed):
         return "hidden"
-    return attack_fault(truth, attacker, target, assault.weapon, assault.limb)
+    return attack_fault(truth, attacker, target, planned.weapon, planned.limb)
 
 
 def _as_believed(attacker: Row, target: Row) -> Row:
@@ -73,25 +73,25 @@ def _as_believed(attacker: Row, target: Row) -> Row:
     return target
 
 
-def _size_up(world: World, attacker: Row, assault: Assault) -> Aim:
-    truth, weapon = world.truth, assault.weapon
-    if not isinstance(assault.target, str):
-        aim = size_up_cell(truth, attacker, assault.target, weapon)
+def _size_up(world: World, attacker: Row, planned: PlannedAttack) -> Aim:
+    truth, weapon = world.truth, planned.weapon
+    if not isinstance(planned.target, str):
+        aim = size_up_cell(truth, attacker, planned.target, weapon)
     else:
-        target = _as_believed(attacker, truth.row(assault.target))
+        target = _as_believed(attacker, truth.row(planned.target))
         if target.placed:
-            aim = size_up(truth, attacker, target, weapon, assault.limb, assault.leapt_from)
+            aim = size_up(truth, attacker, target, weapon, planned.limb, planned.leapt_from)
         else:
             aim = size_up_empty(truth, attacker, target.cell, weapon, "blocked")
-    if assault.modifiers:
-        aim.add_to_attack(assault.modifiers)
+    if planned.modifiers:
+        aim.add_to_attack(planned.modifiers)
     return aim
 
 
-def _roll(world: World, aim: Aim, assault: Assault, bodies: list[str]) -> None:
+def _roll(world: World, aim: Aim, planned: PlannedAttack, bodies: list[str]) -> None:
     truth, name, weapon, limb = world.truth, aim.attacker.id, aim.weapon, aim.limb
-    attack = world.attacks.get(name, 0)
-    world.attacks[name] = attack + 1
+    attack = world.rolls_made.get(name, 0)
+    world.rolls_made[name] = attack + 1
     d20: int = world.roll(name, "to_hit", 20)
     d10: int = world.roll(name, "d10", 10) if aim.bands or aim.concealment else 0
     impact = land(truth, aim, d20, d10, limb)
@@ -106,14 +106,14 @@ def _roll(world: World, aim: Aim, assault: Assault, bodies: list[str]) -> None:
     if impact.chain or aim.blast or aim.at_cell:
         dice = world.roll_dice(name, "damage", weapon.damage)
         extra = extra_damage(truth, aim, truth.extras, d20, limb)
-        damage = max(0, sum(dice) + weapon.damage.bonus) + assault.damage_bonus
+        damage = max(0, sum(dice) + weapon.damage.bonus) + planned.damage_bonus
         damage = max(0, damage + sum(extra.values())) if extra else damage
         burst = detonation(truth, aim, impact) if aim.blast else None
-        blow = Blow(aim, impact, damage, attack, burst)
+        rolled = RolledAttack(aim, impact, damage, attack, burst)
         if not aim.blast:
-            world.step.blows.append(blow)
+            world.step.direct.append(rolled)
         if aim.blast or (weapon.smoke and impact.outcome == "hit"):
-            world.step.blasts.append(blow)
+            world.step.blasts.append(rolled)
     if world.quiet:
         return
     event = Attacked(
@@ -121,17 +121,17 @@ def _roll(world: World, aim: Aim, assault: Assault, bodies: list[str]) -> None:
         d20, aim.need, aim.modifiers, d10 or None, limb, dice, damage, aim.place, impact.body,
         aim.ward, attack, extra,
     )  # fmt: skip
-    report_attack(world, aim, event, assault.target)
+    report_attack(world, aim, event, planned.target)
     if d10:
         world.emit(CoverRolled(name, d10, aim.d10_bonus, aim.bands, aim.concealment, attack), 0)
 
 
-def _pay(world: World, aim: Aim, assault: Assault) -> None:
+def _pay(world: World, aim: Aim, planned: PlannedAttack) -> None:
     """Spend the action and the ammunition, and take a place in the melee."""
     unit, weapon, target = aim.attacker, aim.weapon, aim.target
-    if assault.spends == "action":
+    if planned.spends == "action":
         spend(world, unit, ACTION)
-    elif assault.spends == "secondary":
+    elif planned.spends == "secondary":
         world.set(unit.id, FiredSecondary())
     fired = "melee" if aim.melee else "ranged"
     world.set(unit.id, Visibility(unit.gone_to_ground, unit.marked_by, fired, unit.found_by))

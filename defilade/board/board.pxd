@@ -15,9 +15,9 @@ cdef class Board:
     cdef const unsigned char *heights
     cdef const unsigned char *walls
     cdef const unsigned char *levels
-    cdef const unsigned char *veils
+    cdef const unsigned char *concealments
     cdef const unsigned char *shelters
-    cdef const unsigned char *hard_veils
+    cdef const unsigned char *blast_concealments
     cdef const unsigned char *footpaths
     cdef const unsigned char *doors
     cdef tuple tables, columns, stepping

@@ -71,8 +71,8 @@ class Board:
         """Compiled, each table is a pointer into `columns`."""
         self.grid, self.columns, self.stepping = grid, columns, stepping
         self.costs, self.heights, self.walls = columns[0], columns[1], columns[2]
-        self.levels, self.veils, self.shelters = columns[3], columns[4], columns[5]
-        self.hard_veils, self.footpaths, self.doors = columns[6], columns[7], columns[8]
+        self.levels, self.concealments, self.shelters = columns[3], columns[4], columns[5]
+        self.blast_concealments, self.footpaths, self.doors = columns[6], columns[7], columns[8]
         self.straight, self.diagonal, self.climb, self.max_climb = stepping
 
     def set_pages(self, kinds: list[bytes], ground: list[bytes], edges: list[bytes]) -> None:
@@ -158,7 +158,7 @@ class Board:
         total = 0
         for cell in path:
             kind = self.kind_at(cell)
-            total += self.veils[kind]
+            total += self.concealments[kind]
         return total
 
     def features(self, centre: Cell, radius: int) -> list[Cell]:

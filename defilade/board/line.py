@@ -131,8 +131,8 @@ class Line(Walk):
         """The greatest concealment that intervenes between an attacker and a target's cell."""
         self.check(a, b)
         if blast:
-            return self.worst(self.board.hard_veils, a[0], a[1], a_tall, b[0], b[1], b_low)
-        return self.worst(self.board.veils, a[0], a[1], a_tall, b[0], b[1], b_low)
+            return self.worst(self.board.blast_concealments, a[0], a[1], a_tall, b[0], b[1], b_low)
+        return self.worst(self.board.concealments, a[0], a[1], a_tall, b[0], b[1], b_low)
 
     def shelters(
         self, a: Cell, a_tall: int, b: Cell, b_low: int = 0

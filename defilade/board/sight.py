@@ -79,10 +79,14 @@ class Sight:
             return False
         if self.board.grid.spans(watcher.x, watcher.y, target.x, target.y, 1):
             return False
-        own = self.underfoot(self.board.veils, target) if target.veil < 0 else target.veil
+        own = (
+            self.underfoot(self.board.concealments, target)
+            if target.own_concealment < 0
+            else target.own_concealment
+        )
         if own or self.darkness or watcher.blindness:
             return True
-        return self.between(self.board.veils, watcher, target) > 0
+        return self.between(self.board.concealments, watcher, target) > 0
 
     def sees(self, watcher: Piece, target: Piece) -> bool:
         """Whether a target is easy or difficult."""
@@ -237,41 +241,41 @@ class Sight:
         return found
 
     def disturbed(self) -> list[Any]:
-        """The pieces that are stirred, or within sight of one or of where it was, in order."""
+        """The pieces that are dirty, or within sight of one or of where it was, in order."""
         troops = self.troops
-        if len(troops.sectors) == 1 or 8 * len(troops.stirred) > len(troops.roster):
+        if len(troops.sectors) == 1 or 8 * len(troops.dirty) > len(troops.roster):
             return troops.roster
         near = {}
-        for x, y in troops.vacated + [(piece.x, piece.y) for piece in troops.stirred]:
+        for x, y in troops.vacated + [(piece.x, piece.y) for piece in troops.dirty]:
             for sector in troops.sectors_near(x, y, self.limit):
                 near[id(sector)] = sector
-        found = [piece for piece in troops.stirred if not piece.placed]
+        found = [piece for piece in troops.dirty if not piece.placed]
         for sector in near.values():
             found += sector
         return troops.ordered(found)
 
     def survey(self, pieces: list[Any], teams: tuple[int, ...]) -> list[tuple[Any, int]]:
         """Each disturbed piece whose watchers have changed, with the sides that see it."""
-        changed, stirred = [], 0
-        for target in self.troops.stirred:
-            stirred |= target.team
+        changed, dirty = [], 0
+        for target in self.troops.dirty:
+            dirty |= target.team
         for target in pieces:
             seen = 0
             for team in teams:
-                if target.placed and team != target.team and self.watched(target, team, stirred):
+                if target.placed and team != target.team and self.watched(target, team, dirty):
                     seen |= team
             if seen != target.seen:
                 changed.append((target, seen))
-        for target in self.troops.stirred:
-            target.stirred = False
-        self.troops.stirred.clear()
+        for target in self.troops.dirty:
+            target.dirty = False
+        self.troops.dirty.clear()
         self.troops.vacated.clear()
         return changed
 
-    def watched(self, target: Piece, team: int, stirred: int) -> bool:
-        """Whether a team sees a target. Only lines with a stirred end can have changed."""
+    def watched(self, target: Piece, team: int, dirty: int) -> bool:
+        """Whether a team sees a target. Only lines with a dirty end can have changed."""
         was_seen = target.seen & team != 0
-        if not target.stirred and not stirred & team:
+        if not target.dirty and not dirty & team:
             return was_seen
         if was_seen and target.witness >= 0:
             witness = self.troops.roster[target.witness]
@@ -279,7 +283,7 @@ class Sight:
                 return True
         for sector in self.troops.sectors_near(target.x, target.y, self.limit):
             for watcher in sector:
-                worth_asking = was_seen or target.stirred or watcher.stirred
+                worth_asking = was_seen or target.dirty or watcher.dirty
                 if watcher.team == team and worth_asking and self.sees(watcher, target):
                     target.witness = watcher.number
                     return True

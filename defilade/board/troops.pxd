@@ -11,10 +11,10 @@ cdef class Piece:
     cdef public str id
     cdef public int number, x, y
     cdef public bint placed
-    cdef public int bit, team, tall, altitude, marked, found, seen, blindness, veil
+    cdef public int bit, team, tall, altitude, marked, found, seen, blindness, own_concealment
     cdef public bint vehicle, senses, gone_to_ground, has_fired
     cdef public int witness
-    cdef public bint stirred
+    cdef public bint dirty
 
     cpdef bint hostile(self, Piece other)
 
@@ -23,7 +23,7 @@ cdef class Piece:
 @cython.no_gc
 cdef class Troops:
     cdef Grid grid
-    cdef readonly list roster, stirred, vacated
+    cdef readonly list roster, dirty, vacated
     cdef list sectors, shown
     cdef unsigned int in_column[32]
     cdef unsigned int in_row[32]
@@ -39,9 +39,9 @@ cdef class Troops:
     @cython.locals(bit=cython.uint)
     cdef inline void flip(self, Piece piece) noexcept
     cdef list sector(self, int x, int y)
-    cpdef stir(self, Piece piece)
+    cpdef mark_dirty(self, Piece piece)
     @cython.locals(piece=Piece)
-    cpdef stir_near(self, int x, int y, int radius)
+    cpdef mark_dirty_near(self, int x, int y, int radius)
     cpdef place(self, Piece piece, tuple cell)
     cdef inline bint shows(self, Piece piece) noexcept
     @cython.locals(piece=Piece, swapped=bint)

@@ -22,9 +22,9 @@ class Piece:
         self.placed, self.x, self.y = False, 0, 0
         self.vehicle = self.senses = self.gone_to_ground = self.has_fired = False
         self.marked = self.found = self.seen = self.blindness = 0
-        self.veil = -1  # the concealment that stands for its own cell's, if any does
+        self.own_concealment = -1  # the concealment that stands for its own cell's, if any does
         self.witness = -1  # the number of the piece that last saw it: the first to ask next time
-        self.stirred = False  # changed since sight was last surveyed
+        self.dirty = False  # changed since sight was last surveyed
 
     def hostile(self, other: "Piece") -> bool:
         """Whether two units are enemies."""
@@ -48,7 +48,7 @@ class Troops:
         self.grid = grid
         self.roster: list[Any] = []
         self.pieces: dict[str, Any] = {}
-        self.stirred: list[Any] = []
+        self.dirty: list[Any] = []
         self.vacated: list[Cell] = []  # what was seen from these cells needs looking at again too
         self.viewer = EVERYONE
         self.stand_in: Piece | None = None
@@ -63,7 +63,7 @@ class Troops:
         other: Troops = Troops.__new__(Troops)
         other.grid, other.roster, other.pieces = self.grid, self.roster, self.pieces
         other.sectors, other.shift, other.columns = self.sectors, self.shift, self.columns
-        other.stirred, other.vacated = self.stirred, self.vacated
+        other.dirty, other.vacated = self.dirty, self.vacated
         other.in_column = self.in_column
         other.in_row = self.in_row
         other.viewer, other.stand_in, other.shown = viewer, stand_in, None
@@ -91,8 +91,8 @@ class Troops:
         if piece.placed:
             self.sector(piece.x, piece.y).append(piece)
         self.flip(piece)
-        if piece.stirred:
-            self.stirred.append(piece)
+        if piece.dirty:
+            self.dirty.append(piece)
 
     def flip(self, piece: Piece) -> None:
         """Put a piece's bit in its column and row, or take it out."""
@@ -109,16 +109,16 @@ class Troops:
             pieces = self.sectors[place] = []
         return pieces
 
-    def stir(self, piece: Piece) -> None:
+    def mark_dirty(self, piece: Piece) -> None:
         """Note that what the piece sees, or who sees it, may have changed."""
-        if not piece.stirred:
-            piece.stirred = True
-            self.stirred.append(piece)
+        if not piece.dirty:
+            piece.dirty = True
+            self.dirty.append(piece)
 
-    def stir_near(self, x: int, y: int, radius: int) -> None:
+    def mark_dirty_near(self, x: int, y: int, radius: int) -> None:
         """Stir the pieces within a range of a cell."""
         for piece in self.near(x, y, radius):
-            self.stir(piece)
+            self.mark_dirty(piece)
 
     def place(self, piece: Piece, cell: Cell | None) -> None:
         """Put a piece in a cell, or take it off the board."""
@@ -137,7 +137,7 @@ class Troops:
             left.remove(piece)
         if entered is not None and entered is not left:
             entered.append(piece)
-        self.stir(piece)
+        self.mark_dirty(piece)
 
     def shows(self, piece: Piece) -> bool:
         """Whether the lens lets a piece through."""

@@ -24,7 +24,7 @@ def travel(world: World, unit: Row, route: Route, charging: bool, leaping: bool)
     """Move a unit, and give the reason if it stopped short."""
     truth, origin = world.truth, unit.cell
     if world.book.schedule.eventful or unit.vehicle or truth.boards:
-        return Journey(world, unit).make(route, charging, leaping)
+        return MoveUnderWay(world, unit).make(route, charging, leaping)
     watchers = truth.sight().glimpses(unit, route, (1 << len(truth.bits)) - 1)
     last = len(route) - 1
     _step(world, unit, route[last - 1] if last else origin, route[last], charging)
@@ -76,7 +76,7 @@ def _report(world: World, unit: Row, origin: Cell, route: Route, watchers: list[
         lose_sight(world, unit, side, cell)
 
 
-class Journey:
+class MoveUnderWay:
     """A move made cell by cell. If nothing happens on the way, it is told as one event."""
 
     world: World
@@ -93,11 +93,11 @@ class Journey:
     def make(self, route: Route, charging: bool, leaping: bool) -> str | None:
         """Go as far as the hooks and the terrain allow."""
         world, unit = self.world, self.unit
-        outer, start, reason = world.journey, unit.cell, None
+        outer, start, reason = world.moving, unit.cell, None
         covered: list[Cell] = []
         if outer is not None:
             outer.tell()
-        world.journey = self
+        world.moving = self
         for cell in route:
             if not (leaping or self._way_is_open(cell)):
                 reason = "bad_path"
@@ -110,7 +110,7 @@ class Journey:
                 break
         if unit.hp and covered and unit.at == covered[len(covered) - 1]:
             self._settle(start, covered)
-        world.journey = outer
+        world.moving = outer
         self._tell_cells()
         return reason
 
@@ -122,12 +122,12 @@ class Journey:
     def _enter(self, cell: Cell, charging: bool, leaping: bool) -> None:
         world, unit, truth = self.world, self.unit, self.world.truth
         here = unit.cell
-        world.journey = None  # a door or a fence is no reason to stop and look
+        world.moving = None  # a door or a fence is no reason to stop and look
         if not leaping:
             open_door(world, unit, cell)
         for barrier in flattened(truth, unit, here, cell):
             destroy(world, barrier.site, barrier.terrain)
-        world.journey = self
+        world.moving = self
         if not self.untold:
             self.origin = here
         self.watchers += truth.sight().glimpses(unit, (cell,), (1 << len(truth.bits)) - 1)
@@ -158,18 +158,18 @@ class Journey:
     def _tell_cells(self) -> None:
         if self.untold:
             route, watchers, self.untold, self.watchers = tuple(self.untold), self.watchers, [], []
-            journey, self.world.journey = self.world.journey, None
+            moving, self.world.moving = self.world.moving, None
             _report(self.world, self.unit, self.origin, route, watchers)
-            self.world.journey = journey
+            self.world.moving = moving
 
     def tell(self, moved_from: dict[str, Cell] | None = None) -> None:
         """Report the move so far, and look round: something is about to happen to the mover."""
         world = self.world
         if self.untold:
-            checking, journey = world.checking, world.journey
+            checking, moving = world.checking, world.moving
             if checking:  # the house rule that is running may have moved somebody
                 moved_from = origins(world.journal[world.first_checked :])
-            world.checking, world.journey = False, None
+            world.checking, world.moving = False, None
             self._tell_cells()
             survey(world, moved_from)
-            world.checking, world.journey = checking, journey
+            world.checking, world.moving = checking, moving

@@ -14,7 +14,7 @@ def survey(world: World, moved_from: dict[str, Cell] | None = None) -> None:
     A unit that a house rule has moved out of sight was last seen in the cell that it `moved_from`.
     """
     truth = world.truth
-    if not truth.troops.stirred or world.clock().round == 0:
+    if not truth.troops.dirty or world.clock().round == 0:
         return
     sight = truth.sight()
     disturbed = sight.disturbed()

@@ -23,7 +23,7 @@ from defilade.components.events import Attacked
 from defilade.components.orders import Attack, Limb, Order
 from defilade.components.units import FIGURES
 from defilade.ecs.knowledge import through_lens
-from defilade.ecs.step import Agenda, Assault, Change
+from defilade.ecs.step import Agenda, Change, PlannedAttack
 from defilade.ecs.world import World
 from defilade.effects import ending, muster, terrain, units
 from defilade.effects.moves import travel
@@ -79,12 +79,14 @@ def attack(
     if fault or target == name or world.result() or not world.clock().round:
         return []
     _count(world, attacker)
-    if world.journey is not None:
-        world.journey.tell()
+    if world.moving is not None:
+        world.moving.tell()
     survey(world)
     first, extra = len(world.events), checked_amounts(modifiers)
-    assault = Assault(Attack(name, target), target, weapon, limb, spends=None, modifiers=extra)
-    world.step = Agenda("reaction", assaults=[assault])
+    planned = PlannedAttack(
+        Attack(name, target), target, weapon, limb, spends=None, modifiers=extra
+    )
+    world.step = Agenda("reaction", attacks=[planned])
     for system, method, _, _ in world.book.schedule.by_step["reaction"]:
         # Inside another volley, the dead and the destroyed stay until that volley ends.
         if not (outer.unsettled and system in ("destruction", "casualties")):
@@ -107,8 +109,8 @@ def move(world: World, name: str, to: Cell | None) -> bool:
     unit = world.truth.row(name)
     if not (unit.placed and unit.hp) or world.result():
         return False
-    if world.journey is not None:
-        world.journey.tell()
+    if world.moving is not None:
+        world.moving.tell()
     survey(world)
     known = through_lens(world, unit.side)
     if to is not None:
@@ -212,8 +214,8 @@ def review(world: World, changes: list[Change]) -> None:
         if kind in (Position, Facing, Health, Profile):
             _check_unit(world, world.truth.row(entity), kind, old)
     if moved_from := origins(changes):
-        if world.journey is not None:
-            world.journey.tell(moved_from)
+        if world.moving is not None:
+            world.moving.tell(moved_from)
         survey(world, moved_from)
 
 

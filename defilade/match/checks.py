@@ -76,7 +76,7 @@ def own_unit(known: Knowledge, name: str) -> Row:
 def known_enemy(known: Knowledge, name: str) -> Row | None:
     """An enemy that the side sees, or None for one that it has only sensed or marked."""
     unit: Row | None = known.troops.get(name)
-    if unit is None and name not in known.contacts and name not in known.marks:
+    if unit is None and name not in known.contacts and name not in known.marked_units:
         raise IllegalOrder("unknown_target")
     if unit is not None and unit.team == known.team:
         raise IllegalOrder("friendly_target")
@@ -111,7 +111,7 @@ def cell_attack(known: Knowledge, unit: Row, cell: Cell, weapon: Weapon, limb: s
 
 def blind_fault(known: Knowledge, unit: Row, name: str, weapon: Weapon, moves: bool) -> str | None:
     """Why a unit cannot try an attack on an enemy whose cell the side does not know."""
-    if name in known.marks:
+    if name in known.marked_units:
         return None if "indirect" in weapon.tags or moves else "no_line"
     senses = moves or unit.id in known.contacts[name]
     return None if senses and "acute_senses" in unit.traits else "hidden"

@@ -112,7 +112,7 @@ class Facts:
     @property
     def marked(self) -> tuple[str, ...]:
         """The enemies that the side has marked this turn."""
-        return tuple(sorted(self._known.marks))
+        return tuple(sorted(self._known.marked_units))
 
     @property
     def last_known(self) -> tuple[Sighting, ...]:

@@ -21,7 +21,7 @@ from defilade.components.orders import (
     Spot,
 )
 from defilade.ecs.knowledge import Knowledge
-from defilade.ecs.step import Agenda, Assault, March
+from defilade.ecs.step import Agenda, PlannedAttack, PlannedMove
 from defilade.effects.units import SPENDING
 from defilade.match.checks import (
     approaches,
@@ -68,7 +68,7 @@ class Plan:
     ends: dict[str, Cell]
     claimed: dict[Cell, str]  # destinations that an order names
     reserved: set[Cell] | None
-    assaults: dict[str, Assault]
+    attacks: dict[str, PlannedAttack]
     free_shots: list[Order]
     spotted: list[str]
 
@@ -77,7 +77,7 @@ class Plan:
     ) -> None:
         self.known, self.view_of, self.vetoes, self.orders = known, view, vetoes, orders
         self.agenda, self.reserved, self.view = Agenda("orders", orders), None, None
-        self.spent, self.ends, self.claimed, self.assaults = {}, {}, {}, {}
+        self.spent, self.ends, self.claimed, self.attacks = {}, {}, {}, {}
         self.free_shots = []
         self.spotted = [order.target for order in orders if type(order) is Spot]
 
@@ -112,14 +112,14 @@ class Plan:
         else:
             return
         self.ends[unit.id] = route[len(route) - 1] if route else unit.cell
-        self.agenda.marches.append(March(order, unit.cell, route, self.assaults.get(unit.id)))
+        self.agenda.moves.append(PlannedMove(order, unit.cell, route, self.attacks.get(unit.id)))
 
     def _second_pass(self, unit: Row, order: Any) -> None:
         kind = type(order)
         if kind is Attack:
             self._attack(unit, order)
         elif kind is Charge or kind is Plunge:
-            self.agenda.assaults.append(self.assaults[unit.id])
+            self.agenda.attacks.append(self.attacks[unit.id])
         elif kind is Spot:
             self._spot(unit, order)
         else:
@@ -201,7 +201,7 @@ class Plan:
         if order.to is not None:
             self._claim(unit, order.to)
         target, weapon, routes = approaches(self.known, unit, order, order.to)
-        self.assaults[unit.id] = Assault(order, target.id, weapon, order.limb)
+        self.attacks[unit.id] = PlannedAttack(order, target.id, weapon, order.limb)
         cell = order.to or [*[at for at in routes if at not in self._reserved()], *routes][0]
         self._reserved().add(cell)
         return routes[cell]
@@ -217,10 +217,10 @@ class Plan:
             refuse(attack_fault(known, unit, target, weapon, order.limb))
         elif order.target not in self.spotted:
             refuse(blind_fault(known, unit, order.target, weapon, unit.id in self.ends))
-        assault = Assault(order, order.target, weapon, order.limb)
+        planned = PlannedAttack(order, order.target, weapon, order.limb)
         if self.free_shots and self.free_shots[0] is order:
-            assault.spends, self.free_shots = "secondary", self.free_shots[1:]
-        self.agenda.assaults.append(assault)
+            planned.spends, self.free_shots = "secondary", self.free_shots[1:]
+        self.agenda.attacks.append(planned)
 
     def _spot(self, unit: Row, order: Spot) -> None:
         refuse(None if "recon" in unit.traits else "not_recon")

@@ -59,8 +59,8 @@ def seen_targets(known: Knowledge, unit: Row, weapon: Weapon) -> list[Row]:
 def targets(known: Knowledge, unit: Row, weapon: Weapon) -> list[str]:
     """The ids of all the enemies that a unit could attack with a weapon."""
     found = [enemy.id for enemy in seen_targets(known, unit, weapon)]
-    if known.contacts or known.marks:
-        for name in sorted({*known.contacts, *known.marks}):
+    if known.contacts or known.marked_units:
+        for name in sorted({*known.contacts, *known.marked_units}):
             if known.troops.get(name) is None and not blind_fault(known, unit, name, weapon, False):
                 found.append(name)
     return found

@@ -7,7 +7,7 @@ from defilade.board.grid import Cell
 from defilade.board.paths import Steps
 from defilade.components.orders import Attack, Move, Order
 from defilade.ecs.knowledge import Knowledge, through_lens
-from defilade.ecs.step import Agenda, Assault, March
+from defilade.ecs.step import Agenda, PlannedAttack, PlannedMove
 from defilade.ecs.world import World
 from defilade.match.checks import turn_fault
 from defilade.match.previews import seen_targets
@@ -109,10 +109,10 @@ class Rollout:
             )
             order = Attack(unit.id, target.id, weapon.name)
             if self._allowed(order):
-                assault = Assault(order, target.id, weapon, None)
+                planned = PlannedAttack(order, target.id, weapon, None)
                 if "secondary" in weapon.tags and not unit.fired_secondary:
-                    assault.spends = "secondary"
-                self.agenda.assaults.append(assault)
+                    planned.spends = "secondary"
+                self.agenda.attacks.append(planned)
                 return True
         return False
 
@@ -132,7 +132,7 @@ class Rollout:
     def _move(self, unit: Row, route: Route) -> None:
         if route and self._allowed(order := Move(unit.id, None, route)):
             self.claimed.add(route[len(route) - 1])
-            self.agenda.marches.append(March(order, unit.cell, route))
+            self.agenda.moves.append(PlannedMove(order, unit.cell, route))
 
     def _wander(self, unit: Row) -> Route:
         """A walk of any length that keeps roughly to one heading."""

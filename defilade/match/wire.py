@@ -172,7 +172,7 @@ def view_data(known: Knowledge, book: Rulebook, cursor: int, for_json: bool = Fa
         objectives=field.objectives,
         units=[_own(unit) for unit in living if unit.side == known.side],
         enemies=[unit.unit() for unit in living if unit.team != known.team],
-        marked=sorted(known.marks),
+        marked=sorted(known.marked_units),
         contacts=[Contact(*entry) for entry in known.contacts.items()],
         last_known=known.sightings(),
         components={

@@ -63,9 +63,9 @@ class DoorsFirst(System):
 
     def run(self, world: World) -> None:
         """This runs before moves, so that a unit may shut a door and then walk away."""
-        marches, moved = {id(march.order) for march in world.step.marches}, set()
+        moves, moved = {id(march.order) for march in world.step.moves}, set()
         for order in world.step.orders:
-            if id(order) in marches:
+            if id(order) in moves:
                 moved.add(order.unit)
             elif (
                 isinstance(order, DoorOrder)

@@ -20,7 +20,7 @@ REQUIRED_TERRAIN = ("open", "hill", "smoke")
 
 Extent = Annotated[int, Meta(ge=1, le=4096)]
 # Two cells that share a side, in reading order, and the place in `terrain` of what is between them.
-Edge = tuple[Cell, Cell, int]
+PlacedEdge = tuple[Cell, Cell, int]
 
 
 class Battlefield(
@@ -43,7 +43,7 @@ class Battlefield(
     terrain: Annotated[tuple[Terrain, ...], Meta(max_length=256)]
     cells: bytes
     heights: bytes
-    edges: tuple[Edge, ...] = ()  # in reading order
+    edges: tuple[PlacedEdge, ...] = ()  # in reading order
     teams: tuple[tuple[Name, ...], ...] = ()  # a side in none stands alone
     zones: tuple[Zone, ...] = ()  # in order of name
     goals: tuple[Goal, ...] = ()

@@ -26,25 +26,25 @@ class Picture:
     troops: Troops
     struck: dict[Site, Obstacle]  # objects that are no longer as the map has them
     worn: dict[Site, int | None]  # the durability of the top level of struck ground
-    marks: dict[str, str]  # each marked unit, and the side that marked it
+    marked_units: dict[str, str]  # each marked unit, and the side that marked it
     extras: dict[str, dict[type, Any]]  # the components of house and optional rules, by entity
     modifiers: Modifiers | None
-    any_eyes: Sight  # of no troops: what the others are made from
-    eyes: Sight | None  # kept only by a picture that one thread has to itself
+    blank_sight: Sight  # of no troops: what the others are made from
+    kept_sight: Sight | None  # kept only by a picture that one thread has to itself
 
     def __init__(self, field: Battlefield, modifiers: Modifiers | None) -> None:
-        self.field, self.rules, self.any_eyes = field, field.figures, field.sight
+        self.field, self.rules, self.blank_sight = field, field.figures, field.sight
         self.kinds, self.board, self.troops = field.terrain, field.board, Troops(field.board.grid)
-        self.struck, self.worn, self.marks, self.extras = {}, {}, {}, {}
-        self.modifiers, self.eyes = modifiers, None
+        self.struck, self.worn, self.marked_units, self.extras = {}, {}, {}, {}
+        self.modifiers, self.kept_sight = modifiers, None
 
     def share(self, other: "Picture", troops: Troops) -> None:
         """Be another picture, with other troops."""
-        self.field, self.rules, self.any_eyes = other.field, other.rules, other.any_eyes
+        self.field, self.rules, self.blank_sight = other.field, other.rules, other.blank_sight
         self.kinds, self.board, self.troops = other.kinds, other.board, troops
         self.struck, self.worn = other.struck, other.worn
-        self.marks, self.extras = other.marks, other.extras
-        self.modifiers, self.eyes = other.modifiers, None
+        self.marked_units, self.extras = other.marked_units, other.extras
+        self.modifiers, self.kept_sight = other.modifiers, None
 
     @property
     def units(self) -> Mapping[str, Unit]:
@@ -64,7 +64,11 @@ class Picture:
 
     def sight(self) -> Sight:
         """Who sees whom."""
-        return self.any_eyes.among(self.board, self.troops) if self.eyes is None else self.eyes
+        return (
+            self.blank_sight.among(self.board, self.troops)
+            if self.kept_sight is None
+            else self.kept_sight
+        )
 
     def line(self) -> Line:
         """What lies between cells."""

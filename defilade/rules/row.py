@@ -99,7 +99,7 @@ class Row(Piece):
         self.fired, self.has_fired, self.guarding = other.fired, other.has_fired, other.guarding
         self.aware, self.sentry = other.aware, other.sentry
         self.blindness, self.blind_rounds = other.blindness, other.blind_rounds
-        self.trail, self.veil, self.made = other.trail, other.veil, other.made
+        self.trail, self.own_concealment, self.made = other.trail, other.own_concealment, other.made
 
     def take_owned(self, other: "Row") -> None:
         """Copy what only a unit's own side and its allies may know."""
@@ -126,7 +126,7 @@ class Row(Piece):
         self.joined, self.counted, self.last_seen = other.joined, other.counted, other.last_seen
         self.found_by, self.found, self.sensed_by = other.found_by, other.found, other.sensed_by
         self.seen_by, self.seen = other.seen_by, other.seen
-        self.witness, self.stirred = other.witness, other.stirred
+        self.witness, self.dirty = other.witness, other.dirty
 
     def copy(self) -> "Row":
         """A row that can change apart from this one."""
@@ -154,7 +154,7 @@ class Row(Piece):
         row.at, row.cell, row.placed, row.made = cell, cell, True, None
         row.x, row.y = cell
         if cell != self.at:
-            row.gone_to_ground, row.ring, row.trail, row.veil = False, False, None, -1
+            row.gone_to_ground, row.ring, row.trail, row.own_concealment = False, False, None, -1
         return row
 
     def in_play(self) -> bool:

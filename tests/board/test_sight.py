@@ -29,7 +29,7 @@ def test_the_survey_equals_asking_every_pair(random, hexes, mode, crowd):
             else:
                 unit.gone_to_ground, unit.has_fired = random.random() < 0.7, random.random() < 0.2
                 unit.marked, unit.found = random.choice([0, 0, 1, 2]), random.randrange(8)
-                troops.stir(unit)
+                troops.mark_dirty(unit)
         sight = Sight(board, troops, (mode, 20, 12, 8, 4, 0))
         for unit, seen in sight.survey(sight.disturbed(), (1, 2, 4)):
             unit.seen = seen

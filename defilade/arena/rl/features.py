@@ -183,7 +183,7 @@ class FeatureWriter:
                 self._position(seen[1][0], seen[1][1])
                 self.out[row + 7] = squash(1 + known.clock.round - seen[1][2], 1)
             self.out[row + 6] = name in known.contacts
-            self.out[row + 8] = name in known.marks
+            self.out[row + 8] = name in known.marked_units
             self.cursor = row + self.unit_width
 
     def _unit(self, known: Knowledge, unit: Row) -> None:
@@ -195,7 +195,7 @@ class FeatureWriter:
             self._position(unit.x, unit.y)
         self.out[row + 5] = unit.team == known.team and not ours
         self.cursor = row + 8
-        self.put(len(known.marks) > 0 and unit.id in known.marks)
+        self.put(len(known.marked_units) > 0 and unit.id in known.marked_units)
         self.put(ours and unit.placed and not unit.moved)
         self.put(ours and not unit.acted)
         self.put(ours and unit.id in self.menu.passed)

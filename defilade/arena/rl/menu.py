@@ -160,7 +160,7 @@ class Menu(Numbering):
                 self.mask[self.at_attack + row * self.weapon_rows + place] = direct or limb is None
         for row in range(seen, seen + len(self.unseen) if limb is None else 0):
             name = self.unseen[row - seen]
-            if name not in known.contacts and name not in known.marks:
+            if name not in known.contacts and name not in known.marked_units:
                 break
             if blind_fault(known, unit, name, weapon, False) is None:
                 self.mask[self.at_attack + row * self.weapon_rows + place] = 1

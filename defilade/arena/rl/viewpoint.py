@@ -158,10 +158,10 @@ class Viewpoint:
         known = self.known
         ranked: list[Any] = []
         for name, (_, seen) in known.last_seen.items():
-            if name not in known.contacts and name not in known.marks:
+            if name not in known.contacts and name not in known.marked_units:
                 ranked.append((self.rank(seen[0], seen[1]), name))
-        if known.contacts or known.marks:
-            for name in {*known.contacts, *known.marks}:
+        if known.contacts or known.marked_units:
+            for name in {*known.contacts, *known.marked_units}:
                 if known.troops.get(name) is None:
                     ranked.append((-1, name))
         ranked.sort()

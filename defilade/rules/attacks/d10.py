@@ -17,7 +17,7 @@ def concealment(
     if weapon is not None and weapon.tags and weapon.seeps:
         return percent
     terrain, blast = picture.terrain(target.cell), weapon is not None and weapon.blast > 0
-    own: int = terrain.concealment if target.veil < 0 else target.veil
+    own: int = terrain.concealment if target.own_concealment < 0 else target.own_concealment
     if target.altitude and target.altitude >= terrain.height:
         own = 0
     elif blast:  # soft terrain is ignored, underfoot and on the way there

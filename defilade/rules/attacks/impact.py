@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from defilade.board.grid import Cell
 from defilade.rules.attacks.aim import Aim, own_defence
-from defilade.rules.attacks.penetration import Penetration, penetrate
+from defilade.rules.attacks.penetration import Resisted, penetrate
 from defilade.rules.picture import Picture
 from defilade.rules.row import Row
 from defilade.rules.terrain import Obstacle, Terrain
@@ -133,9 +133,9 @@ def direct_chains(aim: Aim, impact: Impact) -> list[Chain]:
 
 def follow(
     picture: Picture, aim: Aim, chain: Chain, damage: int
-) -> list[tuple[Obstacle | Row, int, Penetration | None]]:
+) -> list[tuple[Obstacle | Row, int, Resisted | None]]:
     """Each thing that a blow reaches, the damage that reaches it, and an object's answer."""
-    met: list[tuple[Obstacle | Row, int, Penetration | None]] = []
+    met: list[tuple[Obstacle | Row, int, Resisted | None]] = []
     for thing in chain:
         if isinstance(thing, Row):
             met.append((thing, damage, None))

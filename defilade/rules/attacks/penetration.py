@@ -7,7 +7,7 @@ from defilade.rules.terrain import Obstacle, Terrain
 from defilade.rules.weapon import Weapon
 
 
-class Penetration(Struct, frozen=True, gc=False):
+class Resisted(Struct, frozen=True, gc=False):
     """An object's answer to a blow. `threshold` is None where nothing can pass."""
 
     outcome: str  # "blocked", "chipped" or "penetrated"
@@ -62,19 +62,19 @@ def sturdiness(rules: Figures, terrain: Terrain, weapon: Weapon) -> tuple[int, b
     return resistance(terrain, weapon), threshold is None, threshold or 0
 
 
-def penetrate(rules: Figures, weapon: Weapon, obstacle: Obstacle, damage: int) -> Penetration:
+def penetrate(rules: Figures, weapon: Weapon, obstacle: Obstacle, damage: int) -> Resisted:
     """Strike an obstacle."""
     terrain = obstacle.terrain
     resists = resistance(terrain, weapon)
     threshold = _threshold(rules, terrain, weapon, obstacle.carried is not None)
     if damage <= resists or _shrugs_off(terrain, weapon):
-        return Penetration("blocked", resists, threshold, 0, 0)
+        return Resisted("blocked", resists, threshold, 0, 0)
     loss = damage - resists if can_break(rules, terrain) and not spares_terrain(weapon) else 0
     if "shred" in weapon.tags:
         loss *= rules.shred_multiplier
     if "brittle" in terrain.tags and obstacle.durability != terrain.durability:
         loss *= rules.brittle_multiplier
     if threshold is None or damage < threshold:
-        return Penetration("chipped", resists, threshold, loss, 0)
+        return Resisted("chipped", resists, threshold, loss, 0)
     through = damage - (resists if "breach" in weapon.tags else threshold)
-    return Penetration("penetrated", resists, threshold, loss, through)
+    return Resisted("penetrated", resists, threshold, loss, through)
