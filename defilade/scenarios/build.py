@@ -24,8 +24,9 @@ from defilade.scenarios.placement import (
     with_zones,
 )
 from defilade.scenarios.scenario import Scenario
-from defilade.scenarios.schema.forms import Entry, attempt, fold
+from defilade.scenarios.schema.forms import Entry
 from defilade.scenarios.schema.keys import SCENARIO, UNIT
+from defilade.scenarios.schema.spellings import fold
 from defilade.scenarios.units import UnitResolver
 
 DEFAULT_ROUNDS = 20
@@ -35,7 +36,7 @@ DEFAULT_SIDES = ("red", "blue")  # these make up two, on a map that still lacks 
 def build(data: object, base: Path | None) -> Scenario:
     """The scenario that a file's data describes."""
     problems = Problems()
-    file: Entry | None = attempt(SCENARIO, data, "", problems)
+    file: Entry | None = SCENARIO.read(data, "", problems)
     if file is None:
         raise ScenarioError(problems.found)
     rules = _ruleset(file, problems)

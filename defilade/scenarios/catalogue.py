@@ -8,8 +8,9 @@ from typing import Any
 from defilade.rules.battlefield import REQUIRED_TERRAIN
 from defilade.rules.terrain import MEDIUM, Terrain
 from defilade.scenarios.errors import Problems, ScenarioError, closest, shown
-from defilade.scenarios.schema.forms import Entry, fold, within
+from defilade.scenarios.schema.forms import Entry, within
 from defilade.scenarios.schema.keys import CATALOGUE
+from defilade.scenarios.schema.spellings import fold
 from defilade.scenarios.text import read_data
 
 # The names in the first catalogue. An older file may use any later name for something else.

@@ -10,7 +10,8 @@ from defilade.scenarios.errors import Problem, closest, shown
 from defilade.scenarios.feasibility import team_of, unmeetable
 from defilade.scenarios.limits import MAX_PROBLEMS
 from defilade.scenarios.scenario import Scenario
-from defilade.scenarios.schema.forms import fold, within
+from defilade.scenarios.schema.forms import within
+from defilade.scenarios.schema.spellings import fold
 
 
 def scenario_warnings(scenario: Scenario) -> tuple[Problem, ...]:

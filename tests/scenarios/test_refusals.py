@@ -181,3 +181,16 @@ def test_a_flood_of_problems_is_cut_short(data):
         build_scenario({"map": {"rows": "."}} | data)
     assert len(caught.value.problems) == limits.MAX_PROBLEMS + 1
     assert "stopped after" in caught.value.problems[-1].cause
+
+
+@pytest.mark.parametrize(
+    ("pair", "message"),
+    [
+        (r'"rounds": "\ud800"', r"rounds: expected a whole number, not '\ud800'"),
+        (r'"sides": "\ud800"', r"sides: expected a list, not '\ud800'"),
+        (r'"name": "\ud800"', "name: holds the control character U+D800"),
+        (r'"\ud800": 1', r"'\ud800': unknown key"),
+    ],
+)
+def test_half_a_surrogate_pair_is_refused_with_its_place(refusal, pair, message):
+    assert refusal(parse_scenario, f'{{"map": {{"rows": ".."}}, {pair}}}') == message

@@ -3,7 +3,6 @@
 import json
 import tomllib
 
-import numpy as np
 import pytest
 
 from defilade.scenarios import ScenarioError, build_scenario, parse_scenario
@@ -110,3 +109,8 @@ def test_numpy_text_is_made_plain_and_its_number_is_no_table(clean):
     assert type(build_scenario(data).units[0].id) is str
     with pytest.raises(ScenarioError, match="rules: expected a table"):
         build_scenario(data | {"rules": np.int64(1)})
+
+
+def test_numpys_text_in_a_house_rules_data_is_plain_text():
+    given = [{"map": {"rows": ".."}, "x_names": [kind("a")]} for kind in (str, np.str_)]
+    assert len({build_scenario(each).digest for each in given}) == 1

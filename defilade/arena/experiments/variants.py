@@ -10,7 +10,7 @@ from typing import Any
 from defilade import scenarios
 from defilade.scenarios.documents import scenario_data
 from defilade.scenarios.errors import closest, refuse, shown
-from defilade.scenarios.schema.forms import fold
+from defilade.scenarios.schema.spellings import fold
 from defilade.scenarios.text import read_data
 
 MAX_COPIES = 100

@@ -20,7 +20,8 @@ from defilade.bots.registry import split_options
 from defilade.escaping import is_storable
 from defilade.rules.ruleset import RULES_VERSION
 from defilade.scenarios.errors import Problems, ScenarioError, refuse
-from defilade.scenarios.schema.forms import Entry, fold
+from defilade.scenarios.schema.forms import Entry
+from defilade.scenarios.schema.spellings import fold
 from defilade.scenarios.text import read_data
 
 GAMES, SPRT_GAMES = 20, 20_000

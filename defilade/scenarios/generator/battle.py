@@ -14,19 +14,20 @@ from defilade.scenarios.generator.forces import Fields, Force, muster
 from defilade.scenarios.generator.front import Front
 from defilade.scenarios.limits import MAX_UNITS, oversize
 from defilade.scenarios.scenario import Scenario
-from defilade.scenarios.schema.forms import Choice, Table, Whole
+from defilade.scenarios.schema.forms import Table
+from defilade.scenarios.schema.spellings import choice, whole
 
 THEMES = tuple(themes.THEMES)
 
 _MOST_TOWN_CELLS = 512 * 512  # which keeps its walls within the limit on edges
 _OPTIONS = Table(
     {
-        "theme": Choice(THEMES),
-        "width": Whole(4, MAX_SIDE),
-        "height": Whole(4, MAX_SIDE),
-        "grid": Choice(("square", "hex")),
-        "units": Whole(1, MAX_UNITS // 2),
-        "ruleset": Choice(PRESETS),
+        "theme": choice(THEMES),
+        "width": whole(4, MAX_SIDE),
+        "height": whole(4, MAX_SIDE),
+        "grid": choice(("square", "hex")),
+        "units": whole(1, MAX_UNITS // 2),
+        "ruleset": choice(PRESETS),
     },
     ("theme", "width", "height", "grid", "ruleset"),
 )

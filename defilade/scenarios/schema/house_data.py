@@ -7,44 +7,37 @@ from typing import Any
 from defilade.escaping import is_storable
 from defilade.scenarios.errors import Problems, shown
 from defilade.scenarios.limits import MAX_DEPTH
-from defilade.scenarios.schema.checking import Misfit, checked
-from defilade.scenarios.schema.forms import Schema, within
+from defilade.scenarios.schema.forms import Form, Misfit, checked, within
 
 
-class Data:
+class HouseData(Form):
     """A table of a house rule's own. It may reach a match's state, so it holds no fractions."""
 
     def __init__(self) -> None:
-        self.schema: Schema = {"type": "object"}
+        self.written = dict
 
-    def read(self, value: Any, place: str, problems: Problems) -> Any:
-        """The table, with its keys in order."""
-        return self._plain(checked(value, dict), place, problems, 0)
+    def _read(self, value: Any, place: str, problems: Problems) -> Any:
+        return _plain(checked(value, dict), place, problems, 0)
 
-    def _plain(self, value: Any, place: str, problems: Problems, depth: int) -> Any:
-        if depth > MAX_DEPTH:
-            raise Misfit(f"lists and tables are nested past the limit of {MAX_DEPTH}")
-        if isinstance(value, Mapping) and all(map(_is_text, value)):
-            keys = sorted(value)
-            return {k: self._plain(value[k], within(place, k), problems, depth + 1) for k in keys}
-        if isinstance(value, list | tuple):
-            items = enumerate(value)
-            return [self._plain(item, f"{place}[{n}]", problems, depth + 1) for n, item in items]
-        if isinstance(value, date | time):
-            return value.isoformat()
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)
-        if (
-            value is None
-            or _is_text(value)
-            or (isinstance(value, int) and -(2**63) <= value < 2**63)
-        ):
-            return value
-        if isinstance(value, float):
-            problems.add(place, f"{value} is not a whole number; scale it up, or put it in quotes")
-        else:
-            problems.add(place, f"{shown(value)} cannot be kept for a house rule")
-        return 0
+
+def _plain(value: Any, place: str, problems: Problems, depth: int) -> Any:
+    """The value, with the keys of its tables in order."""
+    if depth > MAX_DEPTH:
+        raise Misfit(f"lists and tables are nested past the limit of {MAX_DEPTH}")
+    if isinstance(value, Mapping) and all(map(_is_text, value)):
+        return {k: _plain(value[k], within(place, k), problems, depth + 1) for k in sorted(value)}
+    if isinstance(value, list | tuple):
+        return [_plain(it, f"{place}[{n}]", problems, depth + 1) for n, it in enumerate(value)]
+    if isinstance(value, date | time):
+        return value.isoformat()
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    if value is None or _is_text(value) or (isinstance(value, int) and -(2**63) <= value < 2**63):
+        return str.__str__(value) if isinstance(value, str) else value  # NumPy's cannot be stored
+    if isinstance(value, float):
+        problems.add(place, f"{value} is not a whole number; scale it up, or put it in quotes")
+    else:
+        problems.add(place, f"{shown(value)} cannot be kept for a house rule")
+    return 0
 
 
 def _is_text(value: object) -> bool:

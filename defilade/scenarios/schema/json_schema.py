@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import msgspec
+
 from defilade.scenarios.catalogue import builtin_catalogue
+from defilade.scenarios.schema.forms import Form, Listing, Named, Table
 from defilade.scenarios.schema.keys import CATALOGUE, SCENARIO
 
 _MEANINGS = {
@@ -32,12 +35,28 @@ def scenario_schema(*, catalogue: bool = False) -> dict[str, Any]:
 
     It describes the plain spellings. The loader accepts more, and checks what no schema can.
     """
-    schema = (CATALOGUE if catalogue else SCENARIO).schema
+    schema = _schema(CATALOGUE if catalogue else SCENARIO)
     keys = schema["properties"]
     for key in keys.keys() & _MEANINGS.keys():
-        keys[key] = keys[key] | {"description": _MEANINGS[key]}
+        keys[key]["description"] = _MEANINGS[key]
     if not catalogue:
         unit = keys["units"]["items"]["properties"]
         unit["template"] = unit["template"] | {"examples": list(builtin_catalogue().templates)}
     title = "Defilade catalogue" if catalogue else "Defilade scenario"
     return {"$schema": "http://json-schema.org/draft-07/schema#", "title": title} | schema
+
+
+def _schema(form: Form) -> dict[str, Any]:
+    if isinstance(form, Table):
+        keys = {key: _schema(each) for key, each in form.fields.items()}
+        table: dict[str, Any] = {"type": "object", "properties": keys}
+        table |= {"required": list(form.required), "additionalProperties": False}
+        table |= {"patternProperties": {"^x_": {}}} if form.extra else {}
+        return {"anyOf": [_schema(form.short), table]} if form.short else table
+    schema = msgspec.json.schema(form.written)
+    if isinstance(form, Listing):
+        schema["items"] = _schema(form.item)
+        return {"anyOf": [schema, _schema(form.item)]} if form.single else schema
+    if isinstance(form, Named):
+        schema["additionalProperties"] = _schema(form.item)
+    return schema

@@ -7,30 +7,29 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from defilade.board import Cell
 from defilade.board.grid import MAX_SIDE
 from defilade.rules.dice import Dice
 from defilade.rules.terrain import SIZES
 from defilade.scenarios.errors import shown
-from defilade.scenarios.schema.checking import Misfit
-from defilade.scenarios.schema.forms import DASHES, Choice, Text, Value, Whole, fold
+from defilade.scenarios.schema.forms import Form, Misfit
+from defilade.scenarios.schema.spellings import DASHES, NAME, choice, fold, whole
 
 FORMAT = 1
-NAME = Text()
+AMOUNT = whole(0, 1_000_000)
 
 _DICE = re.compile(r"\s*+(\d{0,9})\s*+[dD]\s*+(\d{1,9})\s*+(?:([+-])\s*+(\d{1,9})\s*+)?")
-_AMOUNT, _AXIS = Whole(0, 1_000_000), Whole(-(10**9), 10**9)
-_PERCENT, _BLINDNESS_WORD = Whole(0, 100, 10, percent=True), Choice(("new", "adapted"))
-_SIZE_NAME, _SIZE_NUMBER = Choice(SIZES), Whole(0, len(SIZES) - 1)
+_AXIS = whole(-(10**9), 10**9)
+_PERCENT, _BLINDNESS_WORD = whole(0, 100, 10, percent=True), choice(("new", "adapted"))
+_SIZE_NAME, _SIZE_NUMBER = choice(SIZES), whole(0, len(SIZES) - 1)
 
 _WrittenDice = Annotated[str, Meta(pattern=r"^(\d+|\d* *[dD] *\d+ *([+-] *\d+)?)$")]
-_WrittenCell = Annotated[
-    list[Annotated[int, Meta(ge=0, le=MAX_SIDE - 1)]], Meta(min_length=2, max_length=2)
-]
+_WrittenBlindness = Annotated[str, Meta(pattern=r"^(new|adapted|\d+ ?%)$")]
+_WrittenAxis = Annotated[int, Meta(ge=0, le=MAX_SIDE - 1)]
+_WrittenCell = Annotated[list[_WrittenAxis], Meta(min_length=2, max_length=2)]
 
 
 def _version(value: Any) -> int:
-    if Whole(0, 10**9).plain(value) != FORMAT:
+    if whole(0, 10**9).plain(value) != FORMAT:
         raise Misfit(f"this release reads format {FORMAT}, not {shown(value)}")
     return FORMAT
 
@@ -38,12 +37,10 @@ def _version(value: Any) -> int:
 def _dice(value: Any) -> Dice:
     """Dice such as 2d6+2, or a fixed amount."""
     if not isinstance(value, str) or value.strip().isdigit():
-        return Dice(bonus=_AMOUNT.plain(value))
-    found = _DICE.fullmatch(value.translate(DASHES))
-    if found is None:
+        return Dice(bonus=AMOUNT.plain(value))
+    if not (found := _DICE.fullmatch(value.translate(DASHES))):
         raise Misfit(f"{shown(value)} is not a number or one kind of dice, such as '2d6+2'")
-    count, sides = int(found[1] or 1), int(found[2])
-    bonus = int(found[3] + found[4]) if found[3] else 0
+    count, sides, bonus = int(found[1] or 1), int(found[2]), int("".join(found.groups("0")[2:]))
     try:
         dice = msgspec.convert({"count": count, "sides": sides, "bonus": bonus}, Dice)
     except msgspec.ValidationError:
@@ -52,7 +49,7 @@ def _dice(value: Any) -> Dice:
     return dice if count else Dice(bonus=max(0, bonus))
 
 
-def _cell(value: Any) -> Cell:
+def _cell(value: Any) -> Any:
     """Whether it is on the map is checked once the map is known."""
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise Misfit(f"expected a cell as [x, y], not {shown(value)}")
@@ -92,34 +89,27 @@ def _rows(value: Any) -> str:
 def _symbol(value: Any) -> Any:
     """A key of a legend: a character, a tile's class or a tile's id."""
     if isinstance(value, int):
-        return str(Whole(0, 2**32).plain(value))
+        return str(whole(0, 2**32).plain(value))
     return value if value == " " else NAME.plain(value)
 
 
-def tag_of(known: tuple[str, ...], aliases: dict[str, str] | None = None) -> Value:
+def tag_of(known: tuple[str, ...], **aliases: str) -> Form:
     """The form of a tag or trait of the rules, or a house rule's own, which starts with x_."""
-    choice = Choice(known, aliases)
+    word = choice(known, aliases, " (your own start with x_)")
 
-    def spell(value: Any) -> Any:
-        if isinstance(value, str) and fold(value).startswith("x_"):
-            return NAME.plain(fold(value))
-        try:
-            return choice.plain(value)
-        except Misfit as misfit:
-            cause, suggestion = misfit.args
-            raise Misfit(f"{cause} (your own start with x_)", suggestion) from None
+    def plain(value: Any) -> Any:
+        own = isinstance(value, str) and fold(value).startswith("x_")
+        return NAME.plain(fold(value)) if own else word.plain(value)
 
-    either = {"anyOf": [{"enum": [*known, *(aliases or ())]}, {"pattern": "^x_"}]}
-    return Value(str, spell, Annotated[str, Meta(extra_json_schema=either)])
+    either = {"anyOf": [{"enum": [*known, *aliases]}, {"pattern": "^x_"}]}
+    return Form(Annotated[str, Meta(extra_json_schema=either)], plain)
 
 
-VERSION = Value(int, _version, Literal[1])
-DICE = Value(Dice, _dice, _AMOUNT.written | _WrittenDice)
-CELL = Value(Cell, _cell, _WrittenCell, tuple[_AXIS.kind, _AXIS.kind])  # type: ignore[name-defined]
-TARGET = Value(str | Cell, _target, NAME.written | _WrittenCell)
-SIZE = Value(int, _size, _SIZE_NAME.written | _SIZE_NUMBER.written)
-BLINDNESS = Value(
-    int | str, _blindness, _PERCENT.kind | Annotated[str, Meta(pattern=r"^(new|adapted|\d+ ?%)$")]
-)
-ROWS = Value(str, _rows, str | list[str])
-SYMBOL = Value(str, _symbol)
+VERSION = Form(Literal[1], _version)
+DICE = Form(AMOUNT.written | _WrittenDice, _dice)
+CELL = Form(_WrittenCell, _cell, tuple[_WrittenAxis, _WrittenAxis])
+TARGET = Form(NAME.written | _WrittenCell, _target)
+SIZE = Form(_SIZE_NAME.written | _SIZE_NUMBER.written, _size)
+BLINDNESS = Form(_PERCENT.usual | _WrittenBlindness, _blindness)
+ROWS = Form(str | list[str], _rows)
+SYMBOL = Form(str, _symbol)

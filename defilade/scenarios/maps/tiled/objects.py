@@ -11,9 +11,8 @@ from defilade.scenarios.maps.layout import MapLayout, TileLegend
 from defilade.scenarios.maps.tiled.markers import Marker
 from defilade.scenarios.maps.tiled.nodes import malformed_as_error
 from defilade.scenarios.maps.tiled.properties import Properties
-from defilade.scenarios.schema.forms import attempt, fold
 from defilade.scenarios.schema.keys import UNIT
-from defilade.scenarios.schema.notation import NAME
+from defilade.scenarios.schema.spellings import NAME, fold
 
 JSON_OPENINGS = ("[", "{", '"')
 
@@ -124,7 +123,7 @@ class Objects:
             self._layout.warn(place, "is left out: it does not pass between any two cells")
 
     def _zone(self, marker: Marker, place: str) -> None:
-        name = attempt(NAME, marker.name, place, Problems())
+        name = NAME.read(marker.name, place, Problems())
         spans = self._lattice.inside(marker.outline(), self._layout, place)
         x, y = self._lattice.cell(*marker.middle())
         if not spans and self._layout.contains((x, y)) and marker.shape not in _LINES:

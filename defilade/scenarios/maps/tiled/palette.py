@@ -5,9 +5,9 @@ from defilade.scenarios.limits import MAX_KINDS
 from defilade.scenarios.maps.layout import TOO_MANY_KINDS, TileLegend
 from defilade.scenarios.maps.tiled.tiles import TILE_BITS
 from defilade.scenarios.maps.tiled.tilesets import Tilesets
-from defilade.scenarios.schema.forms import Whole, attempt
+from defilade.scenarios.schema.spellings import whole
 
-_LEVEL = Whole(0, 255)
+_LEVEL = whole(0, 255)
 
 
 class Palette:
@@ -53,7 +53,7 @@ class Palette:
         tile = self._tilesets.describe(gid)
         properties = self._tilesets.properties.inherited(tile.label, "tile") | tile.properties
         value = properties.get("height", tile.label if tile.label.isdigit() else tile.number)
-        level: int | None = attempt(
-            _LEVEL, value, f"{place}, height of tile {gid & TILE_BITS}", self._problems
+        level: int | None = _LEVEL.read(
+            value, f"{place}, height of tile {gid & TILE_BITS}", self._problems
         )
         return level

@@ -19,7 +19,7 @@ from defilade.scenarios.maps.tiled.palette import Palette
 from defilade.scenarios.maps.tiled.properties import Properties
 from defilade.scenarios.maps.tiled.tiles import Patch, patches
 from defilade.scenarios.maps.tiled.tilesets import Tilesets
-from defilade.scenarios.schema.forms import fold
+from defilade.scenarios.schema.spellings import fold
 from defilade.scenarios.text import parse_data
 
 _HEIGHT_LAYERS = ("height", "heights", "elevation")
