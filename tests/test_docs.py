@@ -1,12 +1,23 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its tables are the code's, and its links lead somewhere."""
 
 import re
+import shlex
 import subprocess
 import sys
+import tomllib
 from importlib import import_module
 from pathlib import Path
 
+import manual_tables
 import pytest
+from typer.main import get_command
+
+from defilade import View
+from defilade.cli.app import app
+from defilade.rules.terrain import TERRAIN_TAGS
+from defilade.rules.unit import TRAITS
+from defilade.rules.weapon import WEAPON_TAGS
+from defilade.scenarios import build_scenario, scenario_schema
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -45,8 +56,8 @@ def test_a_name_that_the_manual_has_shown_stays_importable(path):
     assert [name for name in SHOWN[path].split() if not hasattr(module, name)] == []
 
 
-def examples(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+def examples(page, language="python"):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
 def name(page):
@@ -59,6 +70,56 @@ def test_the_examples_of_a_page_run_in_order(page, tmp_path):
     script.write_text("\n".join(examples(page)), encoding="utf-8")
     done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_the_commands_of_a_page_exist_and_have_those_flags(page):
+    text = page.read_text("utf-8").replace("\\\n", "")
+    commands = get_command(app).commands
+    for command, rest in re.findall(r"(?:^|`|\$ )defilade ([a-z][a-z-]*)([^`\n]*)", text, re.M):
+        known = {flag for it in commands[command].params for flag in it.opts} | {"--help"}
+        given = {word for word in shlex.split(rest, comments=True) if word.startswith("-")}
+        assert given <= known, command
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_the_generated_tables_of_a_page_are_fresh(page):
+    text = page.read_text("utf-8")
+    assert text == manual_tables.refreshed(text), "run python tests/manual_tables.py"
+
+
+def unmentioned(names, page):
+    spans = " ".join(re.findall(r"`+[^`]+`+", (ROOT / "docs" / page).read_text("utf-8")))
+    return sorted(set(names) - set(re.findall(r"\w+", spans)))
+
+
+def keys_in(schema):
+    """The keys that a JSON Schema names at any depth, less the rules', which have their pages."""
+    if isinstance(schema, dict):
+        for key, inner in schema.get("properties", {}).items():
+            yield key.lstrip("$")
+            yield from () if key == "rules" else keys_in(inner)
+        schema = [inner for word, inner in schema.items() if word != "properties"]
+    for inner in schema if isinstance(schema, list) else ():
+        yield from keys_in(inner)
+
+
+def test_every_key_tag_and_trait_of_a_scenario_is_in_the_manual():
+    keys = {*keys_in(scenario_schema()), *TERRAIN_TAGS, *WEAPON_TAGS, *TRAITS}
+    assert {"map", "hardness", "slung"} <= keys
+    assert unmentioned(keys, "scenarios.md") == []
+
+
+def test_every_member_of_a_view_is_in_the_manual():
+    assert unmentioned([it for it in dir(View) if not it.startswith("_")], "embedding.md") == []
+
+
+def test_the_example_of_a_mission_loads():
+    (mission,) = examples(ROOT / "docs" / "scenarios.md", "toml")
+    sides = ["red", "green", "blue", "grey"]
+    units = [{"id": f"{side[0]}{n}", "side": side, "at": [n, 4]} for n, side in enumerate(sides, 1)]
+    field = {"map": {"rows": ["....#"] * 3 + ["....."] * 2}, "units": units}
+    assert len(build_scenario(tomllib.loads(mission) | field).goals) == 4
 
 
 def anchors(page):
