@@ -3,6 +3,7 @@
 import json
 import tomllib
 
+import numpy as np
 import pytest
 
 from defilade.scenarios import ScenarioError, build_scenario, parse_scenario
