@@ -1,12 +1,13 @@
 """The odds of one attack in a scenario, and what its cover is worth."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any, get_args
 
 import typer
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from defilade import (
@@ -51,6 +52,14 @@ class Manner(StrEnum):
     ATTACK = "attack"
     CHARGE = "charge"
     PLUNGE = "plunge"
+
+
+class Removal(Struct, frozen=True, omit_defaults=True):
+    """What is taken off the map to weigh it: terrain in a cell, or on its edge `toward` another."""
+
+    at: Cell
+    terrain: str
+    toward: Cell | None = None
 
 
 @dataclass(frozen=True)
@@ -142,17 +151,18 @@ def _cell(scenario: Scenario, text: str) -> Cell:
 def _target(scenario: Scenario, text: str, manner: Manner) -> str | Cell:
     if "," in text and manner is Manner.ATTACK and all(it.id != text for it in scenario.units):
         return _cell(scenario, text)
-    if _unit(scenario, text).at is None:
-        raise ValueError(f"{text!r} is off the table, and cannot be attacked")
+    if (unit := _unit(scenario, text)).at is None:
+        where = "is off the table" if unit.off_table else "has no cell until it deploys"
+        raise ValueError(f"{text!r} {where}, and cannot be attacked")
     return text
 
 
 def _moved(scenario: Scenario, name: str, cell: Cell) -> Scenario:
     mover = _unit(scenario, name)
-    if mover.at is None:
+    if mover.off_table:
         raise ValueError(f"{name!r} is off the table, and has no cell to fire from")
-    units = tuple(replace(unit, at=cell) if unit is mover else unit for unit in scenario.units)
-    return replace(scenario, units=units)
+    moved = replace(mover, at=cell, deploy=None)
+    return replace(scenario, units=tuple(moved if it is mover else it for it in scenario.units))
 
 
 def _first_turn(scenario: Scenario, side: str, extensions: tuple[Extension, ...]) -> Match:
@@ -163,28 +173,38 @@ def _first_turn(scenario: Scenario, side: str, extensions: tuple[Extension, ...]
     sides = (*(other for other in scenario.sides if other != side), side)
     rules = replace(scenario.rules, initiative=False)
     match = Match(replace(scenario, sides=sides, rules=rules), extensions=extensions)
-    for _ in sides:
-        if match.result is None and match.active_side != side:
+    for _ in 2 * sides:  # deployment may take a turn from each
+        if match.result is None and (match.active_side != side or not match.round):
             match.load_dice(hide=[10] * sum(unit.gone_to_ground for unit in scenario.units))
             match.end_turn()
     return match
 
 
-def _cleared(scenario: Scenario, removals: dict[Cell, bool], target: str | Cell) -> Scenario:
-    """The scenario with some cells bare; where a removal is true, no higher than the target."""
+def _cleared(scenario: Scenario, removed: Iterable[Removal], target: str | Cell) -> Scenario:
+    """The scenario with some cells and edges bare, and hills no higher than the target."""
     index = scenario.board.grid.index
-    cells, heights = bytearray(scenario.cells), bytearray(scenario.heights)
+    cells, heights, edges = bytearray(scenario.cells), bytearray(scenario.heights), scenario.edges
     at = _unit(scenario, target).at if isinstance(target, str) else target
     floor = heights[index(at)] if at else 0
-    for cell, levelled in removals.items():
-        cells[index(cell)] = scenario.kinds["open"]
-        if levelled:
-            heights[index(cell)] = min(heights[index(cell)], floor)
-    return replace(scenario, cells=bytes(cells), heights=bytes(heights))
+    for each in removed:
+        if each.toward:
+            edges = tuple(edge for edge in edges if {*edge[:2]} != {each.at, each.toward})
+            continue
+        cells[index(each.at)] = scenario.kinds["open"]
+        if each.terrain == "hill":
+            heights[index(each.at)] = min(heights[index(each.at)], floor)
+    return replace(scenario, cells=bytes(cells), heights=bytes(heights), edges=edges)
 
 
-def _kind(scenario: Scenario, cell: Cell) -> str:
-    return scenario.terrain[scenario.board.kind_at(cell)].name
+def _removals(
+    scenario: Scenario, cells: Sequence[Cell], answers: Iterable[Answer]
+) -> list[Removal]:
+    """The cells that were named, or else the cover under each ruleset."""
+    kinds = {cell: scenario.terrain[scenario.board.kind_at(cell)].name for cell in cells}
+    named = [Removal(cell, "hill" if kind == "open" else kind) for cell, kind in kinds.items()]
+    covers = [it.cover for it in answers if isinstance(it, Odds) and it.cover]
+    found = (Removal(it.at, "hill" if it.ground else it.terrain.name, it.toward) for it in covers)
+    return named or list(dict.fromkeys(found))
 
 
 def _report(
@@ -194,23 +214,16 @@ def _report(
     label = own.preset if PRESETS.get(own.preset) == own else f"{own.preset}, as changed"
     rulesets = (dict(PRESETS) if compare else {}) | {label: own}
     answers = {name: question.answer(replace(scenario, rules=it)) for name, it in rulesets.items()}
-    # Every ruleset loses the same cells, so that the columns weigh the same thing.
-    covers = [answer.cover for answer in answers.values() if isinstance(answer, Odds)]
-    removals = {cell: _kind(scenario, cell) in ("open", "hill") for cell in cells} or {
-        cover.at: cover.ground for cover in covers if cover is not None
-    }
-    bare = _cleared(scenario, removals, question.order.target)
+    # Every ruleset loses the same things, so that the columns can be compared.
+    removed = _removals(scenario, cells, answers.values())
+    bare = _cleared(scenario, removed, question.order.target)
     columns = {
         name: _plain(answers[name])
-        | {"without": _plain(question.answer(replace(bare, rules=rules))) if removals else None}
+        | {"without": _plain(question.answer(replace(bare, rules=rules))) if removed else None}
         for name, rules in rulesets.items()
     }
-    removed = [
-        {"at": list(cell), "terrain": "hill" if ground else _kind(scenario, cell)}
-        for cell, ground in removals.items()
-    ]
     report = {"attacker": question.order.unit, "target": question.order.target, "ruleset": label}
-    return report | columns[label] | {"removed": removed, "rulesets": columns}
+    return report | columns[label] | {"removed": to_builtins(removed), "rulesets": columns}
 
 
 def _plain(answer: Answer) -> Column:

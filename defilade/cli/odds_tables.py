@@ -1,21 +1,21 @@
 """The report of the `odds` command, as tables for people."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import Any
 
 from defilade import REFUSALS
 from defilade.cli.common import say, say_table
+from defilade.replays.analysis.narration import percent
 
 Column = dict[str, Any]  # the odds under one ruleset, as `--json` gives them
 
 
-def _percent(chance: str) -> str:
-    return f"{float(Fraction(chance)):.1%}"
+def _site(site: Sequence[int]) -> str:
+    return ("between {},{} and {},{}" if len(site) == 4 else "at {},{}").format(*site)
 
 
 def _place(thing: dict[str, Any]) -> str:
-    return "{} at {},{}".format(thing["terrain"], *thing["at"])
+    return f"{thing['terrain']} {_site([*thing['at'], *thing.get('toward', ())])}"
 
 
 def _d10(column: Column) -> str:
@@ -58,7 +58,7 @@ def _rows(columns: Sequence[Column], removed: str) -> Iterator[list[str]]:
 
 def _figures(columns: Sequence[Column]) -> Iterator[list[str]]:
     for name in ("hit", "kill"):
-        yield [name, *(_percent(column[name]) for column in columns)]
+        yield [name, *(percent(column[name]) for column in columns)]
     yield ["expected damage", *(f"{column['expected']:.2f}" for column in columns)]
 
 
@@ -75,10 +75,10 @@ def say_odds(report: dict[str, Any], title: str) -> None:
     if len(columns) > 1 or refusals:
         return
     damage = report["damage"].items()
-    say_table(["damage", "chance", "exactly"], [(lost, _percent(it), it) for lost, it in damage])
+    say_table(["damage", "chance", "exactly"], [(lost, percent(it), it) for lost, it in damage])
     for other in report["others"]:
         name = other["target"]
-        struck = name if isinstance(name, str) else "the terrain at {},{}".format(*name)
-        say(f"may also strike {struck}: {_percent(other['chance'])}")
+        struck = name if isinstance(name, str) else f"the terrain {_site(name)}"
+        say(f"may also strike {struck}: {percent(other['chance'])}")
     if not report["exact"]:
         say("A chain of collapses has too many outcomes to list, and is left out.")

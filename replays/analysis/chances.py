@@ -1,12 +1,12 @@
 """The odds of a recorded attack, as its side could have asked for them."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import Any
 
 from defilade.components.events import Attacked, Wounded
 from defilade.components.orders import Attack, AttackOrder
 from defilade.match import Match
+from defilade.replays.analysis.narration import percent
 from defilade.replays.engine import odds_with
 from defilade.rules.odds import Odds
 from defilade.rules.refusals import IllegalOrder
@@ -58,10 +58,6 @@ def in_volley(odds: Odds, target: Unit, earlier: Sequence[Any]) -> dict[str, Any
     return {"unit": target.id, "hp": hp, "kill": str(kill)}
 
 
-def _percent(chance: str) -> str:
-    return f"{float(Fraction(chance)):.1%}"
-
-
 def describe(
     attack: Attacked, odds: dict[str, Any] | None, volley: dict[str, Any] | None, closing: bool
 ) -> Iterator[str]:
@@ -69,12 +65,12 @@ def describe(
     if odds is None:
         yield "not known: it was not aimed at a target that its side saw"
         return
-    hit, kill = _percent(odds["hit"]), _percent(odds["kill"])
+    hit, kill = percent(odds["hit"]), percent(odds["kill"])
     each = f" on each of {odds['rolls']} rolls; in all," if odds["rolls"] > 1 else ","
     yield f"hit {hit} ({odds['hit']}){each} kill {kill}, mean damage {odds['expected']:.2f}"
     if volley and volley["hp"]:
         left = f"the {volley['hp']} hp that the volley's earlier attacks leave {volley['unit']}"
-        yield f"kill {_percent(volley['kill'])} from {left}"
+        yield f"kill {percent(volley['kill'])} from {left}"
     elif volley:
         yield f"the volley's earlier attacks are enough to kill {volley['unit']}"
     if attack.need not in (None, odds["need"]):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 from msgspec import ValidationError
@@ -38,6 +39,11 @@ def spaced(name: str) -> str:
 def counted(number: int, noun: str) -> str:
     """A number of things."""
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def percent(chance: str) -> str:
+    """A chance such as "11/20" as a percentage."""
+    return f"{float(Fraction(chance)):.1%}"
 
 
 def round_name(number: int) -> str:

@@ -140,3 +140,23 @@ def test_a_target_that_its_enemies_cannot_see_is_blocked_not_unknown(run):
 )
 def test_a_wrong_question_is_bad_input(run, line, cause):
     assert cause in run(line, 2)
+
+
+DUEL = [SCENARIO["units"][0], SCENARIO["units"][3]]
+BARE = {"rows": ["........"] * 2}
+
+
+def test_cover_on_an_edge_is_weighed_by_taking_that_edge_away(run):
+    walled = BARE | {"edges": [{"kind": "low_wall", "between": [[6, 1], [7, 1]]}]}
+    report = run("r1 b1 --json", map=walled, units=DUEL)
+    assert report["removed"] == [{"at": [6, 1], "terrain": "low_wall", "toward": [7, 1]}]
+    assert (report["need"], report["without"]["need"]) == (8, 6)  # half cover is worth 2
+    assert "without low_wall between 6,1 and 7,1" in run("r1 b1", map=walled, units=DUEL)
+
+
+def test_the_odds_are_those_after_deployment(run):
+    late = {"id": "late", "side": "red", "deploy": "camp", "template": "rifleman"}
+    setting = {"map": BARE, "units": [*DUEL, late], "zones": {"camp": {"cells": [[0, 0]]}}}
+    for line in ("r1 b1", "b1 r1", "late b1 --from 3,0"):
+        assert run(f"{line} --json", **setting)["hit"] == "3/4"  # skill 4 against 10
+    assert "has no cell until it deploys" in run("b1 late", 2, **setting)
