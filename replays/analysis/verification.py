@@ -25,6 +25,7 @@ from defilade.replays.format.header import encoding_of
 from defilade.replays.format.reader import Reader, is_referees, is_snapshot, is_step
 from defilade.replays.format.sink import encode
 from defilade.replays.format.stream import Source, Stream
+from defilade.replays.replay import Replay
 from defilade.rules.refusals import IllegalOrder
 
 _ORDERS = "@orders"
@@ -164,10 +165,12 @@ class _Interference:
         return [*notes, *self._lines, *[f"and {more} more from the referee"] * (more > 0)]
 
 
-def _verdict(source: Source, extensions: tuple[Extension, ...], forgetful: bool) -> Verdict:
-    stream = Stream(source)
-    records = iter(stream)
-    reader = Reader(stream.name, next(records), extensions)
+def _verdict(file: Stream | Replay, extensions: tuple[Extension, ...], forgetful: bool) -> Verdict:
+    if isinstance(file, Replay):
+        name, records = file.reader.name, file.records(-1)
+    else:
+        name, records = file.name, iter(file)
+    reader = Reader(name, next(records), extensions)
     rerun = None if reader.seed is None else _Rerun(reader, forgetful)
     state, steps, step = reader.start(), 0, 0
     referee = _Interference(reader)
@@ -190,19 +193,23 @@ def _verdict(source: Source, extensions: tuple[Extension, ...], forgetful: bool)
             found = between_states(reader.snapshot(record, steps), state)
         step = steps
     whole = "intact" if rerun is None else "ok"
-    status = "diverged" if found else whole if stream.complete else "incomplete"
+    status = "diverged" if found else whole if file.complete else "incomplete"
     notes, first = reader.notes() + referee.notes(), step if found else None
-    return Verdict(status, steps, stream.complete, notes, first, found, referee.count)
+    return Verdict(status, steps, file.complete, notes, first, found, referee.count)
 
 
-def verify(source: Source, extensions: Iterable[Extension] = ()) -> Verdict:
+def verify(source: Source | Replay, extensions: Iterable[Extension] = ()) -> Verdict:
     """Check every byte of a replay, play its orders again, and compare. Memory stays level.
 
-    ReplayError if it is damaged, or needs an extension that is not given.
+    ReplayError if it is damaged, or needs an extension that is not given. A loaded Replay brings
+    its own extensions.
     """
     given = tuple(offered_extensions(extensions).values())
-    verdict = _verdict(source, given, forgetful=True)
+    file = source if isinstance(source, Replay) else Stream(source)
+    if isinstance(file, Replay):
+        given = given or file.reader.extensions
+    verdict = _verdict(file, given, forgetful=True)
     # A house order's check may read past events, so a refusal is tried again with them kept.
     if any(each.orders for each in given) and any(it.entity == _ORDERS for it in verdict.changes):
-        return _verdict(source, given, forgetful=False)
+        return _verdict(file, given, forgetful=False)
     return verdict

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from hashlib import blake2b
-from io import BytesIO
+from io import BytesIO, TextIOBase
 from typing import BinaryIO
 
 import msgpack  # type: ignore[import-untyped]
@@ -40,11 +40,12 @@ def _name_of(source: Source) -> str:
 def _opened(source: Source) -> AbstractContextManager[BinaryIO]:
     if isinstance(source, str | os.PathLike):
         return open(source, "rb")
-    return (
-        BytesIO(source)
-        if isinstance(source, bytes | bytearray | memoryview)
-        else nullcontext(source)
-    )
+    if isinstance(source, bytes | bytearray | memoryview):
+        return BytesIO(source)
+    if isinstance(source, TextIOBase) or not hasattr(source, "read"):
+        kind = type(source).__name__
+        raise TypeError(f"a replay is read from a path, bytes or a binary file, not a {kind}")
+    return nullcontext(source)
 
 
 class Stream:

@@ -1,6 +1,6 @@
 """Divergences and differences are pinned to a step, a system and a field."""
 
-from io import BytesIO
+from io import BytesIO, StringIO
 
 import pytest
 from arrange import arranged
@@ -218,3 +218,23 @@ def test_a_divergence_in_cover_points_to_its_attack():
     changed = Difference("penetration", "@events", "struck", "outcome", "chipped", "blocked", "b")
     verdict = replays.Verdict("diverged", 9, True, [], 6, [changed])
     assert verdict.lines[-1] == "see `explain --step 6 --unit b`"
+
+
+def test_a_loaded_replay_is_verified_as_its_file_is():
+    match = arranged("a..A", units={"a": {"skill": 100}})
+    whole = recorded(match, lambda match: match.act(d.Attack("a", "A")))
+    files = {
+        "ok": whole,
+        "incomplete": whole[:-20],
+        "diverged": reheaded(whole, seed=bytes(15) + b"?"),
+    }
+    for status, data in files.items():
+        verdict = replays.verify(replays.load(data))
+        assert (verdict.status, verdict) == (status, replays.verify(data))
+
+
+@pytest.mark.parametrize("read", [replays.load, replays.verify])
+@pytest.mark.parametrize("source", [None, 7, StringIO("text"), arranged("a..A")])
+def test_what_is_no_file_is_refused_by_its_type(read, source):
+    with pytest.raises(TypeError, match=f"or a binary file, not a {type(source).__name__}"):
+        read(source)
