@@ -6,7 +6,6 @@ from hmac import compare_digest
 from ipaddress import IPv6Address, ip_address
 from urllib.parse import urlsplit
 
-from defilade.ecs.dice import seed_bytes
 from defilade.server.refusals import Refusal
 
 
@@ -20,9 +19,9 @@ def hashed(token: str) -> bytes:
     return sha256(token.encode(errors="replace")).digest()
 
 
-def seed_hash(seed: int) -> str:
+def seed_hash(seed: bytes) -> str:
     """What the server commits to before the first roll."""
-    return sha256(seed_bytes(seed)).hexdigest()
+    return sha256(seed).hexdigest()
 
 
 def is_loopback(host: str) -> bool:

@@ -67,6 +67,7 @@ async def test_malformed_bodies_and_queries(site, code):
         assert code(bad_clock) == (400, "malformed")
     assert code(await red.send("GET", "/nothing")) == (404, "unknown_route")
     assert code(await red.send("PUT", "/view")) == (405, "wrong_method")
+    assert (await site.client.put("/matches")).headers["allow"] == "GET, HEAD, POST"
     assert code(await site.client.get("/matches/'%00/view")) == (404, "unknown_match")
     assert (await red.get("/view"))["seq"] == 0
 

@@ -35,7 +35,7 @@ async def create(
     seed = secrets.randbits(128) if seed is None else seed
     opening, copy = await _begin(resources, asked, own, seed, extensions)
     tokens = {side: new_token() for side in opening.sides if side not in asked.bots}
-    created = Created(secrets.token_hex(12), tokens, new_token(), seed_hash(seed))
+    created = Created(secrets.token_hex(12), tokens, new_token(), seed_hash(seed_bytes(seed)))
     terms = Terms(
         tokens={side: hashed(token) for side, token in tokens.items()},
         host_token=hashed(created.host_token),

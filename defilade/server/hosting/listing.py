@@ -1,10 +1,10 @@
 """Statuses and lists of matches, made from their records without loading them."""
 
-from hashlib import sha256
 from time import time
 
 import msgspec
 
+from defilade.server.access import seed_hash
 from defilade.server.hosting.resources import Resources
 from defilade.server.messages import Listed, Search, Status
 from defilade.server.refusals import Refusal
@@ -25,7 +25,7 @@ def status_of_match(resources: Resources, record: Record) -> Status:
         turn_seconds=terms.turn_seconds,
         on_timeout=terms.on_timeout,
         seconds_left=None if deadline is None else max(0, round(deadline - time(), 3)),
-        seed_hash=sha256(terms.seed).hexdigest(),
+        seed_hash=seed_hash(terms.seed),
         seed=terms.seed.hex() if progress.result else None,
         deadline=deadline,
         players=terms.players,

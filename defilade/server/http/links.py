@@ -42,5 +42,8 @@ async def no_route(request: Request, error: Exception) -> Response:
 async def no_method(request: Request, error: Exception) -> Response:
     """A refusal that says which methods the route takes."""
     response = refused(Refusal("wrong_method"))
-    response.headers.update(getattr(error, "headers", None) or {})
+    # Starlette would name only those of the first route with this path.
+    routes = [each for each in request.app.routes if each.matches(request.scope)[0] != Match.NONE]
+    methods = {method for each in routes for method in getattr(each, "methods", None) or ()}
+    response.headers["allow"] = ", ".join(sorted(methods))
     return response

@@ -76,7 +76,7 @@ async def reissue(call: Call) -> Token:
 
 
 async def add_spectator(call: Call) -> Token:
-    """A token that only reads. A side may give out its own view, and the key anything."""
+    """A read-only token: for the side's own view, or with the key for any side or everything."""
     (hosted, seat), asked = await call.seat(), await call.body(NewSpectator)
     _require_authority(seat, asked.side)
     return Token(await seats.add_spectator(hosted, asked.side, asked.delay_turns or 0))

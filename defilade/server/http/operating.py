@@ -14,7 +14,7 @@ from defilade.server.refusals import Refusal
 
 
 async def health(call: Call) -> bytes:
-    """Nothing, to show that the process is up."""
+    """An empty object, while the process is up."""
     return b"{}"
 
 

@@ -34,7 +34,7 @@ async def resign(call: Call) -> bytes:
 
 
 async def replay(call: Call) -> Response:
-    """The match as a .dfr file, or with `format=html` as a page. Before its end, for the key."""
+    """The match's .dfr file, or with `format=html` a page. Only the key gets it before the end."""
     hosted, seat = await call.seat()
     if hosted.record.progress.result is None and seat.role != "key":
         raise Refusal("match_not_over")
@@ -48,7 +48,7 @@ async def replay(call: Call) -> Response:
 
 
 async def spectate(call: Call) -> bytes:
-    """The whole match, as late as the spectator's delay, with the events after the step `since`."""
+    """The whole match, delayed, with the events after the step `since`."""
     hosted, seat = await call.seat()
     if seat.role not in ("spectator", "key") or seat.side is not None:
         raise Refusal("wrong_token", "this needs the token of a spectator of everything")
