@@ -100,3 +100,8 @@ def test_the_tuning_example_runs():
         example["Stalker"], "greedy", "dungeon", games=2, seed=1, options=study.best_params
     )
     assert again.score == study.best_value
+
+
+def test_a_scenario_with_no_units_has_variants(write):
+    write("bare.toml", 'map = { rows = ".." }')
+    assert Variants("bare.toml").make({"rounds": 3}).rounds == 3

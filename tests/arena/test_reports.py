@@ -14,6 +14,7 @@ from defilade.arena import TournamentError, build_site, run_league, run_tourname
 from defilade.arena.report import games
 from defilade.arena.running.entrants import house_rules
 from defilade.arena.storage.opening import reading
+from defilade.cli.arena.common import progress_bar
 
 
 def pages(site):
@@ -126,3 +127,13 @@ def test_a_finished_tournament_opens_on_a_read_only_disk(cup, bubblewrap, folder
     read_only = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", folder / "cup", folder / "cup"]
     done = subprocess.run([*read_only, sys.executable, "-c", code], capture_output=True, text=True)
     assert "line 8" in done.stderr and done.stderr.endswith("no games can be added to it\n")
+
+
+def test_the_progress_bar_grows_with_a_swiss_tournament(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    with progress_bar() as show:
+        show(0, 4, None)
+        show(6, 8, None)
+    assert "6/8" in capsys.readouterr().err

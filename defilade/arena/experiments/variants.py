@@ -32,7 +32,8 @@ class Variants:
             built_in = source in scenarios.builtin_scenarios()
             path = _PACKAGE / "builtin" / f"{source}.toml" if built_in else Path(source)
             self._data, self._base = scenario_data(path), path.parent
-        if len(self._data.get("units") or ()) != len(self._original.units):  # a map holds some
+        units = self._data.get("units")
+        if units is None or len(units) != len(self._original.units):  # a map may hold some
             self._data = scenarios.scenario_to_data(self._original)
         for written, unit in zip(self._data["units"], self._original.units, strict=True):
             written.update(id=unit.id, side=unit.side)

@@ -60,7 +60,7 @@ def _bar() -> Iterator[Progress]:
             state = f"at most, LLR {test.llr:.2f}" if test else ""
             if not bar.task_ids:  # earlier runs' games must not count toward the speed
                 bar.add_task(state, total=total, completed=stored)
-            bar.update(bar.task_ids[0], completed=stored, description=state)
+            bar.update(bar.task_ids[0], total=total, completed=stored, description=state)
 
         yield show
 
