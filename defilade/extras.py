@@ -1,6 +1,8 @@
 """Optional dependencies, and what to say when one is missing."""
 
+from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 
 class MissingExtra(ImportError):
@@ -15,3 +17,9 @@ def require(extra: str, *modules: str) -> None:
                 f"this needs {module}, from Defilade's `{extra}` extra. "
                 f'In a checkout of Defilade, run: pip install ".[{extra}]"'
             )
+
+
+def imported(extra: str, module: str) -> Any:
+    """A module of an extra, or MissingExtra."""
+    require(extra, module)
+    return import_module(module)

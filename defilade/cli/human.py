@@ -13,13 +13,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
-from defilade import bots, replays
+from defilade import bots
 from defilade.cli.common import say, say_json
 from defilade.ecs.dice import seed_bytes
 from defilade.ecs.extension import Extension
 from defilade.escaping import one_line
 from defilade.replays.analysis.narration import ending
 from defilade.replays.format.sink import save
+from defilade.replays.format.stream import Stream
 from defilade.scenarios import Scenario
 from defilade.server import Server, create_app
 from defilade.server.standalone import listen, run
@@ -94,9 +95,9 @@ class LocalMatch:
 
     async def _save(self, app: Server, match: str) -> bool:
         if self.out is not None:
-            replay = replays.load(await app.replay(match))
+            records = Stream(await app.replay(match))
             try:
-                save(replay.records(len(replay)), self.out)
+                save(records, self.out)
             except OSError as error:  # the page can still save it, and this is tried again
                 self._tell(f"the replay was not written: {error}")
                 return False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from defilade import scenarios
 from defilade.board import Cell
@@ -168,9 +168,7 @@ def _widened(field: Battlefield, names: list[str]) -> Battlefield:
 
 def _with_catalogue(field: Battlefield) -> Battlefield:
     """Add the whole catalogue's terrain, so that its numbers do not depend on what came first."""
-    catalogue = scenarios.builtin_catalogue()
-    kinds = {it.name: it for it in catalogue.kinds(catalogue.terrain, scenarios.Problems())}
-    more = [kinds[name] for name in sorted(kinds) if name not in field.kinds]
+    more = [kind for kind in scenarios.builtin_terrain() if kind.name not in field.kinds]
     return replace(field, terrain=(*field.terrain, *more)) if more else field
 
 
@@ -188,7 +186,7 @@ def set_figures(world: World, name: str, figures: dict[str, Any]) -> None:
 def reinforce(world: World, recruit: Recruit | None, fields: dict[str, Any]) -> None:
     """Bring in a recruit, or the unit that the fields of a [[units]] table describe."""
     if recruit is None:
-        scenario = world.scenario or Scenario(**asdict(world.battlefield), units=())
+        scenario = world.scenario or Scenario.without_units(world.battlefield)
         recruit = scenarios.recruit(scenario, **fields)
     muster.reinforce(world, msgspec.msgpack.decode(msgspec.msgpack.encode(recruit), type=Recruit))
 

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from weakref import ref
 
 import msgspec
-from msgspec.structs import asdict
 
 from defilade.components import Component, Profile, Result
 from defilade.components.events import Event
@@ -71,7 +70,7 @@ class Match:
     def scenario(self) -> Scenario:
         """The scenario being played. That of an imagined match lists no units."""
         if self._scenario is None:
-            self._scenario = Scenario(**asdict(self._world.truth.field), units=())
+            self._scenario = Scenario.without_units(self._world.truth.field)
         scenario: Scenario = self._scenario
         return scenario
 

@@ -6,6 +6,7 @@ from defilade.lazy import on_first_use
 
 if TYPE_CHECKING:
     from defilade.scenarios.catalogue import builtin_catalogue as builtin_catalogue
+    from defilade.scenarios.catalogue import builtin_terrain as builtin_terrain
     from defilade.scenarios.errors import Problem, ScenarioError
     from defilade.scenarios.errors import Problems as Problems
     from defilade.scenarios.export import scenario_to_data, scenario_to_toml
@@ -43,7 +44,7 @@ __all__ = [
 
 # Everything loads on first use, so that a match needs none of the readers.
 _HOMES = {
-    "catalogue": "builtin_catalogue",
+    "catalogue": "builtin_catalogue builtin_terrain",
     "errors": "Problem Problems ScenarioError",
     "export": "scenario_to_data scenario_to_toml",
     "generator.battle": "THEMES generate_scenario",

@@ -160,3 +160,9 @@ def builtin_catalogue() -> Catalogue:
         definitions = getattr(catalogue, sort)
         definitions.yielding = frozenset(definitions).difference(first.split())
     return catalogue
+
+
+@cache
+def builtin_terrain() -> tuple[Terrain, ...]:
+    """Every built-in kind of terrain, sorted by name."""
+    return builtin_catalogue().kinds(builtin_catalogue().terrain, Problems())

@@ -14,7 +14,7 @@ from defilade.rules.ruleset import PRESETS
 from defilade.rules.terrain import SIZES, Terrain
 from defilade.rules.weapon import Weapon
 from defilade.scenarios.build import hill_heights
-from defilade.scenarios.catalogue import builtin_catalogue
+from defilade.scenarios.catalogue import builtin_catalogue, builtin_terrain
 from defilade.scenarios.errors import Problems, refuse
 from defilade.scenarios.maps.edges import written_edges
 from defilade.scenarios.maps.layout import HEIGHT_DIGITS
@@ -100,8 +100,7 @@ def plain(key: str, value: Any) -> Any:
 
 def _terrain(scenario: Scenario) -> dict[str, Any]:
     """The kinds that the catalogue would get wrong, or that nothing on the map would bring in."""
-    catalogue = builtin_catalogue()
-    usual = {kind.name: kind for kind in catalogue.kinds(catalogue.terrain, Problems())}
+    usual = {kind.name: kind for kind in builtin_terrain()}
     implied = {scenario.terrain[number].name for number in set(scenario.cells)}
     implied |= {scenario.terrain[number].name for _, _, number in scenario.edges}
     implied |= {"hill", "smoke", *(kind.becomes for kind in scenario.terrain)}

@@ -57,6 +57,11 @@ class Scenario(Battlefield, frozen=True, kw_only=True, dict=True):
             if fault := self.battlefield.fault_in(unit, self.battlefield.board):
                 raise ValueError(f"unit {unit.id!r} {fault}")
 
+    @classmethod
+    def without_units(cls, field: Battlefield) -> "Scenario":
+        """A battlefield as a scenario, for what may know nothing of the units that start on it."""
+        return cls(**msgspec.structs.asdict(field), units=())
+
     @cached_property
     def battlefield(self) -> Battlefield:
         """The public part of the scenario, which says nothing of any unit."""

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import convert
-from msgspec.structs import asdict
 
 from defilade.components.base import side_entity
 from defilade.match import View
@@ -48,7 +47,7 @@ def export_fogged(replay: Replay, side: str, target: Target) -> None:
     if replay.side is not None:
         raise ReplayError(f"{replay.reader.name} is fogged already")
     replay.reader.require_extensions()
-    field = Scenario(**asdict(replay.scenario.battlefield), units=())
+    field = Scenario.without_units(replay.scenario.battlefield)
     encoding, pace = encoding_of(field, replay.reader.extensions), Pace()
     with reading(replay.reader.name):
         playback = Playback(replay, [side])

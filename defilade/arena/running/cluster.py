@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 from concurrent.futures import CancelledError
-from importlib import import_module
 from itertools import islice
 from typing import Any
 
@@ -13,7 +12,7 @@ from defilade.arena.running.worker import outcome_of, work
 from defilade.arena.schedule.tournament import Game, Tournament, TournamentError
 from defilade.arena.storage.outcome import Outcome
 from defilade.bots import BotError
-from defilade.extras import require
+from defilade.extras import imported
 
 _CONNECT_TIME = 10
 _RECOUNT = 50  # games between looks at how large the cluster has become
@@ -23,8 +22,7 @@ class Cluster:
     """A connection to a scheduler. Dask itself gives a dead worker's games to another."""
 
     def __init__(self, address: str) -> None:
-        require("cluster", "distributed")
-        self._dask: Any = import_module("distributed")
+        self._dask = imported("cluster", "distributed")
         try:
             # A Client that is given a malformed address takes long to give up, and is noisy.
             self._dask.comm.resolve_address(address)

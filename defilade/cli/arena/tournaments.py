@@ -17,8 +17,8 @@ from defilade.cli.arena.common import (
     show_results,
 )
 from defilade.cli.common import FOUND, ExtensionOption, JsonOption, say, say_json
-from defilade.files import replacing
-from defilade.replays.format.compression import Deflater
+from defilade.replays.format.sink import save
+from defilade.replays.format.stream import Stream
 from defilade.scenarios.text import read_data
 
 ScenariosArgument = Annotated[
@@ -137,7 +137,7 @@ def rematch(
     again = arena.rematch(folder, game)
     outcome, fault = again.outcome, again.outcome.fault
     if out is not None and outcome.replay is not None:
-        _write_replay(out, outcome.replay)
+        save(Stream(outcome.replay), out)
     winner = None if outcome.winner is None else again.bots[outcome.winner]
     if as_json:
         facts = {key: getattr(outcome, key) for key in ("reason", "rounds", "digest", "fault")}
@@ -156,16 +156,6 @@ def rematch(
             say(f"It ended {'as' if again.same else 'differently from how'} the stored game did.")
     if again.same is False:
         raise typer.Exit(FOUND)
-
-
-def _write_replay(path: Path, replay: bytes) -> None:
-    with replacing(path) as file:
-        if path.suffix.lower() == ".gz":
-            packer = Deflater(file)
-            packer.write(replay)
-            packer.finish()
-        else:
-            file.write(replay)
 
 
 def check_bot(

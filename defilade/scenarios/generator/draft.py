@@ -6,7 +6,7 @@ from itertools import count
 from typing import TypeVar
 
 from defilade.board import Cell, Grid
-from defilade.scenarios.catalogue import builtin_catalogue
+from defilade.scenarios.catalogue import builtin_catalogue, builtin_terrain
 from defilade.scenarios.maps.layout import HEIGHT_DIGITS, Pair, ordered
 
 T = TypeVar("T")
@@ -22,9 +22,8 @@ class Draft:
         self.grid = grid
         # Turning an odd number of hex rows about would shift the wrong ones.
         self.mirrored = grid.hexes and grid.height % 2 == 1
-        catalogue = builtin_catalogue()
-        self._symbols = {name: symbol for symbol, name in catalogue.legend.items()}
-        self._solid = {n for n, kind in catalogue.terrain.items() if not kind.get("passable", True)}
+        self._symbols = {name: symbol for symbol, name in builtin_catalogue().legend.items()}
+        self._solid = {kind.name for kind in builtin_terrain() if not kind.passable}
         self._rows = [["."] * grid.width for _ in range(grid.height)]
         self._levels = [bytearray(grid.width) for _ in range(grid.height)]
         self._lanes: set[Cell] = set()

@@ -12,8 +12,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from defilade.files import write_files
 from defilade.rules.mission import Span, Zone
-from defilade.scenarios.catalogue import builtin_catalogue
-from defilade.scenarios.errors import Problems
+from defilade.scenarios.catalogue import builtin_terrain
 from defilade.scenarios.export import edge_entries, without_map
 from defilade.scenarios.maps.lattice import Lattice
 from defilade.scenarios.maps.layout import HEIGHT_DIGITS
@@ -50,9 +49,7 @@ def tiled_files(scenario: Scenario, path: Path) -> dict[Path, bytes]:
     _properties(root, {"scenario": to_toml(settings)})
 
     # The whole catalogue is on the palette, after the kinds that the scenario has.
-    catalogue = builtin_catalogue()
-    spare = catalogue.kinds(catalogue.terrain, Problems())
-    kinds = [*scenario.terrain, *(kind for kind in spare if kind.name not in scenario.kinds)]
+    kinds = [*scenario.terrain, *(it for it in builtin_terrain() if it.name not in scenario.kinds)]
     levels = range(max(len(HEIGHT_DIGITS), max(scenario.heights) + 1))
     pictures = [path.with_name(f"{path.stem}.{name}.png") for name in ("terrain", "heights")]
     _tileset(root, 1, pictures[0], [kind.name for kind in kinds])

@@ -9,13 +9,12 @@ from xml.etree.ElementTree import Element
 
 from msgspec import Struct, convert
 
+from defilade.extras import MissingExtra, imported
 from defilade.scenarios.errors import refuse, shown
 from defilade.scenarios.limits import oversize
 from defilade.scenarios.maps.tiled.nodes import Node, parts, whole
 
 TILE_BITS = 0x0FFFFFFF  # the four bits above these say how the picture is flipped
-
-_INSTALL = 'zstd needs the `maps` extra. In a checkout of Defilade, run: pip install ".[maps]"'
 
 
 class Patch(Struct, frozen=True):
@@ -76,11 +75,11 @@ class Patch(Struct, frozen=True):
 
     def _from_zstd(self, packed: bytes, most: int) -> bytes:
         try:
-            import zstandard  # noqa: PLC0415 (an optional extra)
-        except ImportError:
-            refuse(self.place, _INSTALL)
+            zstandard = imported("maps", "zstandard")
+        except MissingExtra as error:
+            refuse(self.place, f"is compressed with zstd, and {error}")
         try:
-            return zstandard.ZstdDecompressor().stream_reader(packed).read(most)
+            return bytes(zstandard.ZstdDecompressor().stream_reader(packed).read(most))
         except zstandard.ZstdError as error:
             refuse(self.place, f"its data is damaged: {error}")
 
