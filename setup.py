@@ -30,7 +30,8 @@ ANNOTATED = {
     "effects": "ending fog moves sightings strikes units",
     "systems": "movement targeting turn_end",
     "match": "checks planning previews rollout view match",
-    "arena.rl": "viewpoint numbering menu features player episodes",
+    "arena.rl": "player episodes",
+    "arena.rl.encoding": "viewpoint numbering menu features",
 }
 
 # Compiled code takes its C types from the .pxd files alone. The board checks its cells itself.

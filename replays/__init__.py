@@ -1,11 +1,11 @@
 """Replays: record a match, then seek, verify, compare, explain and branch it."""
 
+from defilade.replays.analysis.attacks.explanation import Explanation, explain, explain_step
+from defilade.replays.analysis.attacks.rows import attack_rows
 from defilade.replays.analysis.comparison import Comparison, diff
 from defilade.replays.analysis.differences import Difference
-from defilade.replays.analysis.explanation import Explanation, explain, explain_step
 from defilade.replays.analysis.log import Entry, log, transcript
 from defilade.replays.analysis.narration import narrate
-from defilade.replays.analysis.rows import attack_rows
 from defilade.replays.analysis.shrinking import Shrunk, shrink
 from defilade.replays.analysis.tracing import Traced, trace
 from defilade.replays.analysis.verification import Verdict, verify

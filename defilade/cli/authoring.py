@@ -20,10 +20,10 @@ from defilade.cli.common import (
 )
 from defilade.files import write_files
 from defilade.scenarios import Scenario, load_scenario
-from defilade.scenarios.listing import list_definitions, list_scenarios
 from defilade.scenarios.maps.tiled.export import tiled_files
 from defilade.scenarios.text import parse_data
-from defilade.scenarios.toml import inline
+from defilade.scenarios.writing.listing import list_definitions, list_scenarios
+from defilade.scenarios.writing.toml import inline
 
 OutOption = Annotated[
     Path | None, typer.Option("--out", "-o", help="The file to write; by default, standard output.")

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from defilade.scenarios.catalogue import builtin_terrain as builtin_terrain
     from defilade.scenarios.errors import Problem, ScenarioError
     from defilade.scenarios.errors import Problems as Problems
-    from defilade.scenarios.export import scenario_to_data, scenario_to_toml
     from defilade.scenarios.generator.battle import THEMES, generate_scenario
     from defilade.scenarios.house_components import check_components as check_components
     from defilade.scenarios.lint import scenario_warnings
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from defilade.scenarios.maps.tiled.export import export_tiled
     from defilade.scenarios.scenario import Scenario
     from defilade.scenarios.schema.json_schema import scenario_schema
+    from defilade.scenarios.writing.export import scenario_to_data, scenario_to_toml
 
 __all__ = [
     "THEMES",
@@ -46,7 +46,6 @@ __all__ = [
 _HOMES = {
     "catalogue": "builtin_catalogue builtin_terrain",
     "errors": "Problem Problems ScenarioError",
-    "export": "scenario_to_data scenario_to_toml",
     "generator.battle": "THEMES generate_scenario",
     "house_components": "check_components",
     "lint": "scenario_warnings",
@@ -54,6 +53,7 @@ _HOMES = {
     "maps.tiled.export": "export_tiled",
     "scenario": "Scenario",
     "schema.json_schema": "scenario_schema",
+    "writing.export": "scenario_to_data scenario_to_toml",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

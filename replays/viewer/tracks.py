@@ -10,7 +10,7 @@ from defilade.components import Component
 from defilade.components.events import Attacked
 from defilade.ecs.codec import State
 from defilade.match import Match
-from defilade.replays.analysis.explanation import explain_step
+from defilade.replays.analysis.attacks.explanation import explain_step
 from defilade.replays.analysis.filtering import UNIT_FIELDS
 from defilade.replays.analysis.narration import narrate
 from defilade.replays.format.baseline import Fields, Write, differing, put

@@ -13,7 +13,7 @@ from defilade import Attack, Match, load_scenario, replays
 from defilade.arena import check_bot, load_tournament
 from defilade.arena.running.game import play_game
 from defilade.bots import BotError, load_bot
-from defilade.bots.hosting.supervised import SupervisedProcess
+from defilade.bots.hosting.processes.supervised import SupervisedProcess
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PATIENT = {"turn_time": 60, "startup_time": 60}

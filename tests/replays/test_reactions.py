@@ -9,7 +9,7 @@ from recordings import recorded, run
 
 import defilade as d
 from defilade import events, replays
-from defilade.replays.analysis.sightlines import look
+from defilade.replays.analysis.attacks.sightlines import look
 from defilade.replays.drawing import draw_match, draw_view
 
 

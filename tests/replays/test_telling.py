@@ -9,7 +9,7 @@ from recordings import GOLDEN, recorded, run, usual
 
 import defilade as d
 from defilade import events, replays
-from defilade.replays.analysis.sightlines import look
+from defilade.replays.analysis.attacks.sightlines import look
 from defilade.replays.format.sink import save
 
 PLANKS = {"passable": False, "size": "small", "hard": True, "durability": 30, "hardness": 3}

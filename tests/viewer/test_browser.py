@@ -14,7 +14,7 @@ from defilade import (
     build_scenario,
     replays,
 )
-from defilade.replays.analysis.explanation import explain
+from defilade.replays.analysis.attacks.explanation import explain
 from viewer.browsing import at_step, expect, middle, placed
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from defilade.arena.rl.encoding.numbering import PASS
 from defilade.arena.rl.layout import FACINGS
-from defilade.arena.rl.numbering import PASS
 from defilade.components.orders import (
     Attack,
     Charge,

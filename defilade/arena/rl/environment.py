@@ -11,7 +11,7 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from pettingzoo.utils import OrderEnforcingWrapper  # type: ignore[import-untyped]
 
 from defilade.arena.rl.actions import Actions
-from defilade.arena.rl.numbering import PASS
+from defilade.arena.rl.encoding.numbering import PASS
 from defilade.arena.rl.observations import Observer
 from defilade.arena.rl.rendering import render
 from defilade.arena.rl.settings import RENDER_MODES, Source, checked_render_mode, loaded_scenario

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from defilade.arena.rl.features import squash
+from defilade.arena.rl.encoding.features import squash
 from defilade.match import View
 from defilade.rules.terrain import Terrain
 from defilade.rules.unit import Unit

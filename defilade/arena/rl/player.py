@@ -3,9 +3,9 @@
 from operator import index
 from typing import Any
 
-from defilade.arena.rl.features import FeatureWriter, squash
+from defilade.arena.rl.encoding.features import FeatureWriter, squash
+from defilade.arena.rl.encoding.menu import Menu
 from defilade.arena.rl.layout import Flags, Floats, Layout
-from defilade.arena.rl.menu import Menu
 from defilade.ecs.knowledge import Knowledge, extras_known_to, through_lens
 from defilade.ecs.world import World
 from defilade.match.match import Match

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from defilade.arena.rl.features import FeatureWriter
+from defilade.arena.rl.encoding.features import FeatureWriter
+from defilade.arena.rl.encoding.menu import Menu
+from defilade.arena.rl.encoding.numbering import END_TURN, PANS, PASS
 from defilade.arena.rl.layout import LIMBS, Layout, Observation, view_of
-from defilade.arena.rl.menu import Menu
-from defilade.arena.rl.numbering import END_TURN, PANS, PASS
 from defilade.arena.rl.settings import Opponent
 from defilade.arena.rl.single import GymEnv
 from defilade.bots import Bot, bot_seed, load_bot

@@ -18,7 +18,7 @@ from defilade.arena.storage.outcome import Fault, Outcome, SideOutcome
 from defilade.bots import Bot, bot_seed, play_turn
 from defilade.bots.faults import LONGEST_REASON, BotFault, raised
 from defilade.bots.hosting.external import Conduct, ExternalBot
-from defilade.bots.hosting.process import LOG_TAIL
+from defilade.bots.hosting.processes.process import LOG_TAIL
 from defilade.components.referee import Forfeit
 from defilade.match import Match, View
 from defilade.rules.refusals import IllegalOrder

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic, thread_time
 
 from defilade.bots.faults import BotFault
-from defilade.bots.hosting.process import WATCH_INTERVAL
+from defilade.bots.hosting.processes.process import WATCH_INTERVAL
 from defilade.bots.hosting.sandbox import OWN_PROCESSES, Sandbox
 
 _BACKSTOP_FACTOR, _BACKSTOP_SECONDS = 5, 5.0

@@ -14,7 +14,7 @@ from defilade.bots.faults import BotError, BotFault
 from defilade.bots.hosting import messages, questions
 from defilade.bots.hosting.commands import missing_script
 from defilade.bots.hosting.messages import Failed, Orders, Ready, Said
-from defilade.bots.hosting.process import MAX_OUTPUT
+from defilade.bots.hosting.processes.process import MAX_OUTPUT
 from defilade.bots.hosting.program import Program
 from defilade.match import View
 

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from defilade.bots.faults import BotError
 from defilade.bots.hosting.clocks import ProcessorClock, WallClock
-from defilade.bots.hosting.portable import PortableProcess
-from defilade.bots.hosting.process import BotProcess
+from defilade.bots.hosting.processes.portable import PortableProcess
+from defilade.bots.hosting.processes.process import BotProcess
+from defilade.bots.hosting.processes.supervised import SupervisedProcess
 from defilade.bots.hosting.python import import_path, python_running
 from defilade.bots.hosting.sandbox import Sandbox, library_path, sandboxed
-from defilade.bots.hosting.supervised import SupervisedProcess
 
 _CLASS_RUNNER = "defilade.bots.hosting.class_runner"
 

@@ -10,7 +10,7 @@ from defilade.cli.common import ExtensionOption, JsonOption, say, say_json
 from defilade.cli.debugging.files import FileArgument, StepOption, leave, opened, say_written, stem
 from defilade.escaping import one_line
 from defilade.files import write_file
-from defilade.replays.analysis.explanation import Explanation, attacks_at
+from defilade.replays.analysis.attacks.explanation import Explanation, attacks_at
 from defilade.replays.viewer import page
 
 _SHARED = ("reaction", "line", "sight", "odds", "modifiers")

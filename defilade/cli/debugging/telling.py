@@ -30,7 +30,7 @@ from defilade.escaping import csv_cell, one_line
 from defilade.files import replacing
 from defilade.match import to_plain
 from defilade.replays import Entry, Replay, ReplayError
-from defilade.replays.analysis.rows import COLUMNS
+from defilade.replays.analysis.attacks.rows import COLUMNS
 
 
 class Format(StrEnum):

@@ -13,13 +13,13 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from defilade.files import write_files
 from defilade.rules.mission import Span, Zone
 from defilade.scenarios.catalogue import builtin_terrain
-from defilade.scenarios.export import edge_entries, without_map
 from defilade.scenarios.maps.lattice import Lattice
 from defilade.scenarios.maps.layout import HEIGHT_DIGITS
 from defilade.scenarios.maps.tiled.objects import JSON_OPENINGS
 from defilade.scenarios.maps.tiled.pictures import TILE, colour, picture
 from defilade.scenarios.scenario import Scenario
-from defilade.scenarios.toml import to_toml
+from defilade.scenarios.writing.export import edge_entries, without_map
+from defilade.scenarios.writing.toml import to_toml
 
 _TYPES = {bool: "bool", int: "int"}
 _OFF_TABLE = {"off_table": True}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from defilade.components import events as e
-from defilade.replays.analysis.attribution import attacks_in
+from defilade.replays.analysis.attacks.attribution import attacks_in
 from defilade.replays.analysis.filtering import Filter, require
 from defilade.replays.format.frames import Frame
 from defilade.replays.replay import Replay

@@ -21,8 +21,8 @@ from defilade.scenarios.maps.layout import HEIGHT_DIGITS
 from defilade.scenarios.mission import written_goal, written_zone
 from defilade.scenarios.scenario import Scenario
 from defilade.scenarios.schema.notation import FORMAT
-from defilade.scenarios.toml import to_toml
 from defilade.scenarios.units import Armament, UnitResolver, armaments_of
+from defilade.scenarios.writing.toml import to_toml
 
 _SYMBOLS = ascii_letters + digits + "".join(map(chr, range(0x100, 0x220)))
 

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from defilade.components.events import Attacked, Plunged
 from defilade.components.orders import Charge, Plunge
 from defilade.match import Match, to_plain
-from defilade.replays.analysis import arithmetic, chances, sightlines
-from defilade.replays.analysis.arithmetic import Labelled, Scene
-from defilade.replays.analysis.attribution import attacks_in
+from defilade.replays.analysis.attacks import arithmetic, chances, sightlines
+from defilade.replays.analysis.attacks.arithmetic import Labelled, Scene
+from defilade.replays.analysis.attacks.attribution import attacks_in
+from defilade.replays.analysis.attacks.midstep import Salvo, moments
+from defilade.replays.analysis.attacks.sightlines import Crossing, Look
 from defilade.replays.analysis.interference import Faces, loaded_dice
-from defilade.replays.analysis.midstep import Salvo, moments
 from defilade.replays.analysis.narration import narrate, some
-from defilade.replays.analysis.sightlines import Crossing, Look
 from defilade.replays.engine import picture_of
 from defilade.replays.format.errors import ReplayError, reading
 from defilade.replays.format.frames import Frame

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from defilade.arena.rl.encoding.numbering import Numbering
 from defilade.arena.rl.layout import FACINGS, LIMBS, Flags, Layout
-from defilade.arena.rl.numbering import Numbering
 from defilade.board.paths import Search
 from defilade.components.orders import Order
 from defilade.ecs.knowledge import Knowledge

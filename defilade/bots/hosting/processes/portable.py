@@ -11,7 +11,7 @@ from subprocess import PIPE, Popen
 from threading import Event, Thread
 from typing import IO, Literal
 
-from defilade.bots.hosting.process import CHUNK, BotProcess
+from defilade.bots.hosting.processes.process import CHUNK, BotProcess
 from defilade.bots.hosting.python import repeatable_environment
 
 _Source = Literal["output", "log", "exit", "written"]

@@ -4,8 +4,8 @@ from array import array
 from math import sqrt
 from typing import Any
 
+from defilade.arena.rl.encoding.menu import Menu, is_ready
 from defilade.arena.rl.layout import FEATURES, LIMBS, Floats
-from defilade.arena.rl.menu import Menu, is_ready
 from defilade.board.board import Board
 from defilade.ecs.knowledge import Knowledge
 from defilade.rules.attacks.aim import Aim, size_up

@@ -3,8 +3,8 @@
 from typing import Any
 
 from defilade.scenarios.catalogue import builtin_catalogue
-from defilade.scenarios.export import plain
 from defilade.scenarios.load import builtin_scenarios, load_scenario
+from defilade.scenarios.writing.export import plain
 
 Listing = dict[str, dict[str, Any]]
 

@@ -11,7 +11,7 @@ import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 
-from defilade.bots.hosting.process import CHUNK, CLEANUP_TIME, BotProcess
+from defilade.bots.hosting.processes.process import CHUNK, CLEANUP_TIME, BotProcess
 from defilade.bots.hosting.python import python_running, repeatable_environment
 
 
@@ -32,7 +32,7 @@ class _ForkServer:
             ours, theirs = socket.socketpair()
             with theirs:
                 process = subprocess.Popen(
-                    python_running("defilade.bots.hosting.forkserver"),
+                    python_running("defilade.bots.hosting.processes.forkserver"),
                     stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
                     env=repeatable_environment(),

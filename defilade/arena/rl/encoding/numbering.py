@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from defilade.arena.rl.encoding.viewpoint import Viewpoint
 from defilade.arena.rl.layout import FACINGS, LIMBS, Layout
-from defilade.arena.rl.viewpoint import Viewpoint
 from defilade.components.orders import (
     Attack,
     Charge,

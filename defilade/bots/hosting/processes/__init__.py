@@ -1,0 +1,1 @@
+"""A bot's process: starting it, exchanging lines with it, and ending it."""

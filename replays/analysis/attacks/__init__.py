@@ -1,0 +1,1 @@
+"""A step's attacks, each with its line, odds, dice and effects."""
