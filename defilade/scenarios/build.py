@@ -24,7 +24,7 @@ from defilade.scenarios.placement import (
     with_zones,
 )
 from defilade.scenarios.scenario import Scenario
-from defilade.scenarios.schema.forms import Entry
+from defilade.scenarios.schema.forms import CheckedTable
 from defilade.scenarios.schema.keys import SCENARIO, UNIT
 from defilade.scenarios.schema.spellings import fold
 from defilade.scenarios.units import UnitResolver
@@ -36,7 +36,7 @@ DEFAULT_SIDES = ("red", "blue")  # these make up two, on a map that still lacks 
 def build(data: object, base: Path | None) -> Scenario:
     """The scenario that a file's data describes."""
     problems = Problems()
-    file: Entry | None = SCENARIO.read(data, "", problems)
+    file: CheckedTable | None = SCENARIO.read(data, "", problems)
     if file is None:
         raise ScenarioError(problems.found)
     rules = _ruleset(file, problems)
@@ -89,7 +89,7 @@ def hill_heights(cells: bytes, terrain: tuple[Terrain, ...]) -> bytes:
     return cells.translate(raised.ljust(MAX_KINDS, b"\0"))
 
 
-def _ruleset(file: Entry, problems: Problems) -> Ruleset:
+def _ruleset(file: CheckedTable, problems: Problems) -> Ruleset:
     preset = PRESETS[file.get("ruleset", "combined")]
     try:
         return Ruleset(**asdict(preset) | file.get("rules", {}))
@@ -98,7 +98,7 @@ def _ruleset(file: Entry, problems: Problems) -> Ruleset:
         return preset
 
 
-def _catalogue(file: Entry, base: Path | None, problems: Problems) -> Catalogue:
+def _catalogue(file: CheckedTable, base: Path | None, problems: Problems) -> Catalogue:
     catalogue = builtin_catalogue()
     for name in file.get("catalogue", ()):
         catalogue = catalogue.with_shared(locate(name, base, "catalogue"), problems)
@@ -106,7 +106,7 @@ def _catalogue(file: Entry, base: Path | None, problems: Problems) -> Catalogue:
 
 
 def _units(
-    file: Entry, layout: MapLayout | None, resolver: UnitResolver, problems: Problems
+    file: CheckedTable, layout: MapLayout | None, resolver: UnitResolver, problems: Problems
 ) -> Placed:
     entries = [UNIT.read(unit, place, problems) for place, unit in (layout.units if layout else ())]
     entries += file.get("units", ())
@@ -116,7 +116,7 @@ def _units(
 
 
 def _terrain(
-    file: Entry, layout: MapLayout | None, catalogue: Catalogue, problems: Problems
+    file: CheckedTable, layout: MapLayout | None, catalogue: Catalogue, problems: Problems
 ) -> tuple[Terrain, ...]:
     """The kinds that the map has, that the file defines, and that play may leave behind."""
     names = catalogue.terrain.named(file.get("terrain", ()))
@@ -132,7 +132,7 @@ def _terrain(
 
 
 def _on_map(
-    file: Entry,
+    file: CheckedTable,
     layout: MapLayout,
     terrain: tuple[Terrain, ...],
     units: Placed,
@@ -161,7 +161,7 @@ def _on_map(
     }
 
 
-def _sides(file: Entry, units: Placed, problems: Problems) -> tuple[str, ...]:
+def _sides(file: CheckedTable, units: Placed, problems: Problems) -> tuple[str, ...]:
     present = dict.fromkeys(unit.side for _, unit in units)
     spare = [side for side in DEFAULT_SIDES if side not in map(fold, present)]
     sides = tuple(file.get("sides", [*present, *spare][: max(2, len(present))]))

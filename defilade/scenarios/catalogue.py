@@ -8,7 +8,7 @@ from typing import Any
 from defilade.rules.battlefield import REQUIRED_TERRAIN
 from defilade.rules.terrain import MEDIUM, Terrain
 from defilade.scenarios.errors import Problems, ScenarioError, closest, shown
-from defilade.scenarios.schema.forms import Entry, within
+from defilade.scenarios.schema.forms import CheckedTable, within
 from defilade.scenarios.schema.keys import CATALOGUE
 from defilade.scenarios.schema.spellings import fold
 from defilade.scenarios.text import read_data
@@ -62,12 +62,12 @@ class Definitions(dict[str, Any]):
             problems.add(place, f"unknown {self.what} {shown(name)}", closest(name, reversed(self)))
         return found
 
-    def extended(self, entries: Entry | None) -> "Definitions":
+    def extended(self, entries: CheckedTable | None) -> "Definitions":
         """With more definitions, which replace those of the same names, however they are spelt."""
         if entries is None:
             return self
         # A definition that could not be read stays as a blank, so that its users are not blamed.
-        given = {name: Entry(entries.place) for name in sorted(entries.failed)} | entries
+        given = {name: CheckedTable(entries.place) for name in sorted(entries.failed)} | entries
         kept = self.making_way(given)
         added: dict[str, Any] = {}
         for name, entry in given.items():
@@ -115,7 +115,7 @@ class Catalogue:
         larger = self.extended(file)
         return larger.extended({"legend": larger.checked_legend(file.get("legend"), problems)})
 
-    def checked_legend(self, legend: Entry | None, problems: Problems) -> dict[str, str]:
+    def checked_legend(self, legend: CheckedTable | None, problems: Problems) -> dict[str, str]:
         """A legend with its terrain spelt as defined. What is unknown is noted, and left open."""
         if legend is None:
             return {}

@@ -12,7 +12,7 @@ from defilade.scenarios.catalogue import Definitions
 from defilade.scenarios.errors import Problems, closest, refuse, shown
 from defilade.scenarios.limits import MAX_ZONE_CELLS, MAX_ZONES
 from defilade.scenarios.maps.layout import MapLayout
-from defilade.scenarios.schema.forms import Entry
+from defilade.scenarios.schema.forms import CheckedTable
 
 _GOAL_KINDS = ("exit", "hold", "destroy", "survive")
 
@@ -40,7 +40,7 @@ def read_teams(listed: Sequence[Sequence[str]], sides: Sequence[str], problems: 
     return tuple(sorted((t for t in teams if len(t) > 1), key=lambda t: sides.index(t[0])))
 
 
-def read_zones(table: Entry | None, layout: MapLayout, problems: Problems) -> Definitions:
+def read_zones(table: CheckedTable | None, layout: MapLayout, problems: Problems) -> Definitions:
     """The map's zones and the file's, by name. One that cannot be read is None."""
     zones: dict[str, Zone | None] = dict(layout.zones)
     if table is not None:
@@ -54,7 +54,7 @@ def read_zones(table: Entry | None, layout: MapLayout, problems: Problems) -> De
     return Definitions("zone", dict(sorted(zones.items())))
 
 
-def _zone(name: str, entry: Entry, layout: MapLayout, problems: Problems) -> Zone | None:
+def _zone(name: str, entry: CheckedTable, layout: MapLayout, problems: Problems) -> Zone | None:
     if entry.failed:
         return None
     if sorted(entry) not in (["cells"], ["from", "to"]) or entry.get("cells") == []:
@@ -85,7 +85,7 @@ class GoalReader:
         self._units = {unit.id: unit for unit in units}
         self._problems = problems
 
-    def read(self, entry: Entry) -> Goal | None:
+    def read(self, entry: CheckedTable) -> Goal | None:
         """The goal, or None with its problems noted."""
         before = len(self._problems.found)
         given = [kind for kind in _GOAL_KINDS if entry.given(kind)]

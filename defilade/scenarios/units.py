@@ -9,7 +9,7 @@ from defilade.rules.ruleset import Ruleset
 from defilade.rules.weapon import Blinding, Shield, Weapon
 from defilade.scenarios.catalogue import Catalogue, Definitions
 from defilade.scenarios.errors import Problems, shown
-from defilade.scenarios.schema.forms import Entry
+from defilade.scenarios.schema.forms import CheckedTable
 
 SUPPORT_AMMO = 6  # for each weapon of off-table support that states none
 
@@ -54,7 +54,7 @@ class UnitResolver:
         kept = self._weapons.making_way(self._armaments)
         self._weapons = Definitions("weapon", kept | self._armaments)
 
-    def inspect(self, file: Entry) -> None:
+    def inspect(self, file: CheckedTable) -> None:
         """Resolve a file's own definitions, since a mistake in one counts even if it is unused."""
         for name in self._weapons.named(file.get("weapons", ())):
             self.armament(name)
@@ -73,7 +73,7 @@ class UnitResolver:
             self._defaults[name] = self._resolved(self._templates[name])
         return self._defaults[name]
 
-    def recruit(self, unit: Entry) -> Recruit | None:
+    def recruit(self, unit: CheckedTable) -> Recruit | None:
         """The unit, or None if it lacks an id or a side."""
         fields = self._resolved(unit)
         known = True
@@ -109,7 +109,7 @@ class UnitResolver:
         if (most or fields.get("hp", 0)) * fields.get("models", 1) > MAX_HP:
             self._problems.add(place, f"its models have more than {MAX_HP:,} hit points together")
 
-    def _resolved(self, entry: Entry) -> dict[str, Any]:
+    def _resolved(self, entry: CheckedTable) -> dict[str, Any]:
         fields = dict(entry)
         if "traits" in entry:
             fields["traits"] = tuple(sorted(set(entry["traits"])))
@@ -128,7 +128,7 @@ class UnitResolver:
             fields["blindness"] = self._blinding(entry["blindness"])
         return fields
 
-    def _carried(self, weapons: list[str | Entry], place: str) -> list[Armament]:
+    def _carried(self, weapons: list[str | CheckedTable], place: str) -> list[Armament]:
         carried: dict[str, Armament] = {}
         for weapon in weapons:
             if isinstance(weapon, str):
@@ -140,7 +140,7 @@ class UnitResolver:
                 self._problems.add(place, f"two weapons have the name {shown(armament[0].name)}")
         return list(carried.values())
 
-    def _weapon(self, name: str, entry: Entry) -> Armament:
+    def _weapon(self, name: str, entry: CheckedTable) -> Armament:
         fields: dict[str, Any] = {"name": name, "damage": Dice(), **entry}
         ammo = fields.pop("ammo", None)
         fields["tags"] = tuple(sorted(set(entry.get("tags", ()))))

@@ -26,7 +26,7 @@ from defilade.server.http.calls import Authenticate, ServerContext, endpoint
 from defilade.server.http.openapi import TITLE, document
 from defilade.server.http.routes import ROUTES
 from defilade.server.limits import Limits
-from defilade.server.messages import MAX_TURN_SECONDS, NewMatch, NewSpectator, Search, checked
+from defilade.server.messages import MAX_TURN_SECONDS, MatchQuery, NewMatch, NewSpectator, checked
 from defilade.server.storage import copying
 from defilade.server.storage.places import Place, is_url, open_database
 from defilade.server.storage.records import Change
@@ -94,7 +94,7 @@ class Server(FastAPI):
         """A page of statuses, newest first, by `open`, `player`, `turn`, `before` and `limit`."""
         self._registry.start()
         return list(
-            to_plain(await listing.listed(self._registry.resources, checked(search, Search)))
+            to_plain(await listing.listed(self._registry.resources, checked(search, MatchQuery)))
         )
 
     async def referee(

@@ -120,7 +120,7 @@ class Listed(Status):
     cursor: int
 
 
-class Search(Struct, forbid_unknown_fields=True):
+class MatchQuery(Struct, forbid_unknown_fields=True):
     """Which matches to list. `turn` is whether `player` is to play."""
 
     open: bool | None = None
@@ -182,7 +182,7 @@ class Cover(Struct):
     toward: Cell | None = None
 
 
-class Band(Struct):
+class BandData(Struct):
     """What the d10 strikes on the faces above the last band's, and `upto` this one's."""
 
     upto: int
@@ -202,7 +202,7 @@ class OddsData(Struct):
     need: int
     sight: str
     cover: Cover | None
-    bands: list[Band]
+    bands: list[BandData]
     concealment: int
     d10_bonus: int
     guard: str | None

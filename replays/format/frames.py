@@ -26,7 +26,7 @@ class Change(Struct, frozen=True):
         return self.entity, self.component, self.new
 
 
-class Stage(Struct, frozen=True):
+class FrameStage(Struct, frozen=True):
     """One run of a system: the places of its `changes` and `events` in those of its step."""
 
     system: str
@@ -53,7 +53,7 @@ class Frame(Struct, frozen=True):
     systems: list[str]
     told: dict[str, list[Any]]
     changes: list[Change]
-    stages: list[Stage] = []
+    stages: list[FrameStage] = []
 
     @property
     def fogged(self) -> bool:

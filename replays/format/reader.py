@@ -15,7 +15,7 @@ from defilade.match.match import Stories
 from defilade.replays.engine import needed_extensions, offered_extensions
 from defilade.replays.format.baseline import baseline, copied, put
 from defilade.replays.format.errors import MAX_RELEASES, ReplayError, reading
-from defilade.replays.format.frames import Change, Frame, Stage
+from defilade.replays.format.frames import Change, Frame, FrameStage
 from defilade.replays.format.header import Header
 from defilade.replays.format.schema import (
     INTEL,
@@ -217,7 +217,7 @@ class Reader:
 
     def frame(self, record: bytes, number: int, state: State) -> Frame:
         """A whole step. Its changes are made to `state`, which is the one before it."""
-        unpacker, runs = self._unpacker(number), list[Stage]()
+        unpacker, runs = self._unpacker(number), list[FrameStage]()
         events, systems, changes = list[Any](), list[str](), list[Change]()
         with reading(f"{self.name}: step {number}"):
             kind, orders, stages, told, _ = listed(_decode(record))
@@ -231,7 +231,7 @@ class Reader:
                 ]
                 events += unpacker.values("events", reported)
                 systems += [system] * len(reported)
-                runs.append(Stage(system, (wrote, len(changes)), (said, len(events))))
+                runs.append(FrameStage(system, (wrote, len(changes)), (said, len(events))))
             orders = unpacker.values("referee" if kind == "referee" else "orders", orders)
             told = self._told(told, events, number)
         return Frame(

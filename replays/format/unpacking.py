@@ -53,7 +53,7 @@ def _path(origin: Any, packed: list[Any]) -> list[Any]:
     return cells
 
 
-class _Form(NamedTuple):
+class _TypeReader(NamedTuple):
     """How one type is read. `readers` has the fields that cannot be taken just as they are."""
 
     name: str
@@ -104,11 +104,11 @@ class Unpacker:
         self._parts = {form.name: form for form in self._forms["parts"].values()}
         self._walks = "path" in tables["events"]["moved"].values()
 
-    def _form(self, name: str, shapes: dict[str, Any], kind: Any) -> _Form:
+    def _form(self, name: str, shapes: dict[str, Any], kind: Any) -> _TypeReader:
         # What becomes an object is checked by msgspec, which is much quicker than `_plain`.
         unread = ("any", "path") if kind or not self._checked else ()
         readers = [(key, self._reader(it)) for key, it in shapes.items() if it not in unread]
-        return _Form(name, tuple(shapes), readers, kind)
+        return _TypeReader(name, tuple(shapes), readers, kind)
 
     def _reader(self, shape: Any) -> Callable[[Any], Any]:
         match shape:

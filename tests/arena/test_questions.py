@@ -7,7 +7,7 @@ import pytest
 
 from defilade import Attack, Extension, Match, View, load_scenario, to_plain
 from defilade.bots.faults import BotFault
-from defilade.bots.hosting.messages import Briefing, Orders, Ready, read_message
+from defilade.bots.hosting.messages import Briefing, OrdersReply, Ready, read_message
 from defilade.bots.hosting.questions import MAX_CELLS, MAX_GUESSED, MAX_MATCHES, Session
 
 SHOT = {"type": "attack", "unit": "r1", "target": "b1"}
@@ -178,7 +178,7 @@ def test_a_long_answer_stops_when_time_runs_out(question, view):
 
 @pytest.mark.parametrize("field", [',"orders":{}', ',"orders":null', ""])
 def test_no_orders_as_lua_writes_them(field):
-    assert read_message(b'{"type":"orders"%s}' % field.encode()) == Orders([])
+    assert read_message(b'{"type":"orders"%s}' % field.encode()) == OrdersReply([])
 
 
 def test_the_map_is_sent_again_only_when_it_has_changed():

@@ -20,7 +20,7 @@ from defilade.bots.registry import split_options
 from defilade.escaping import is_storable
 from defilade.rules.ruleset import RULES_VERSION
 from defilade.scenarios.errors import Problems, ScenarioError, refuse
-from defilade.scenarios.schema.forms import Entry
+from defilade.scenarios.schema.forms import CheckedTable
 from defilade.scenarios.schema.spellings import fold
 from defilade.scenarios.text import read_data
 
@@ -150,13 +150,13 @@ def _wrapper(read: Mapping[str, Any]) -> tuple[str, ...]:
         refuse("wrapper", f"cannot read the command line: {error}")
 
 
-def _label(entry: Entry) -> str:
+def _label(entry: CheckedTable) -> str:
     return str(
         entry.get("name") or entry.get("scenario") or f"generate:{fold(entry.get('generate', ''))}"
     )
 
 
-def _venue(entry: Entry, base: Path) -> Venue:
+def _venue(entry: CheckedTable, base: Path) -> Venue:
     options = {key: value for key, value in entry.items() if key != "name"}
     if "generate" in options and "scenario" not in options:
         options["theme"] = options.pop("generate")

@@ -22,7 +22,7 @@ import msgspec
 
 from defilade.bots.base import Bot
 from defilade.bots.faults import BotError, check_options, raised, users_line
-from defilade.bots.hosting.messages import Failed, Message, Orders, Ready
+from defilade.bots.hosting.messages import Failed, Message, OrdersReply, Ready
 from defilade.escaping import storable
 
 _MOST_ORDERS = 500_000  # more than any step may have, so that an endless generator is cut off
@@ -112,7 +112,7 @@ def _play(requests: Iterable[dict[str, Any]]) -> Iterator[Message]:
         elif request["type"] == "act":
             # This comes from the referee, down a private pipe. Only JSON goes back.
             view = pickle.loads(b64decode(request["view"]))
-            yield Orders(list(islice(bot.act(view) or (), _MOST_ORDERS)))
+            yield OrdersReply(list(islice(bot.act(view) or (), _MOST_ORDERS)))
 
 
 def _say_where(_: int, frame: FrameType | None) -> None:

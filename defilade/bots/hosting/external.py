@@ -13,7 +13,7 @@ from msgspec import Struct
 from defilade.bots.faults import BotError, BotFault
 from defilade.bots.hosting import messages, questions
 from defilade.bots.hosting.commands import missing_script
-from defilade.bots.hosting.messages import Failed, Orders, Ready, Said
+from defilade.bots.hosting.messages import Failed, OrdersReply, Ready, Said
 from defilade.bots.hosting.processes.process import MAX_OUTPUT
 from defilade.bots.hosting.program import Program
 from defilade.match import View
@@ -135,7 +135,7 @@ class ExternalBot:
             return {"view": pickle.dumps(view)}
         return self._briefing.situation(view, since)
 
-    def _converse(self, request: dict[str, Any], view: View, deadline: float) -> Orders:
+    def _converse(self, request: dict[str, Any], view: View, deadline: float) -> OrdersReply:
         def keep_time() -> None:
             self._clock.check()
             if monotonic() > deadline:
@@ -145,7 +145,7 @@ class ExternalBot:
         reply = self._ask(msgspec.json.encode(request), deadline)
         while isinstance(reply, dict):
             reply = self._ask(bytes(session.answer(reply)), deadline)
-        if not isinstance(reply, Orders):
+        if not isinstance(reply, OrdersReply):
             raise _out_of_place(reply, "orders")
         return reply
 

@@ -26,7 +26,7 @@ class Ready(Message, tag="ready"):
     map: Literal["always", "on_change"] = "always"
 
 
-class Orders(Message, tag="orders"):
+class OrdersReply(Message, tag="orders"):
     """One step. The turn ends if there are none, or after them with `end_turn`."""
 
     orders: list[Any]
@@ -44,7 +44,7 @@ class Failed(Message, tag="error"):
 
 Said = Message | dict[str, Any]  # any other object with a type is taken for a question
 
-_KINDS: dict[str, type[Message]] = {"ready": Ready, "orders": Orders, "error": Failed}
+_KINDS: dict[str, type[Message]] = {"ready": Ready, "orders": OrdersReply, "error": Failed}
 
 
 def read_message(line: bytes) -> Said | None:

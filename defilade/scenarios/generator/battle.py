@@ -11,7 +11,7 @@ from defilade.scenarios.errors import Problems, refuse
 from defilade.scenarios.generator import themes
 from defilade.scenarios.generator.draft import Draft
 from defilade.scenarios.generator.forces import Fields, Force, muster
-from defilade.scenarios.generator.front import Front
+from defilade.scenarios.generator.frontage import Frontage
 from defilade.scenarios.limits import MAX_UNITS, oversize
 from defilade.scenarios.scenario import Scenario
 from defilade.scenarios.schema.forms import Table
@@ -71,7 +71,7 @@ def _battle(
 ) -> dict[str, Any]:
     theme, width, height = options["theme"], options["width"], options["height"]
     draft = Draft(Grid(width, height, options["grid"] == "hex"), f"{theme}/{seed}")
-    front = Front(draft)
+    front = Frontage(draft)
     starts = front.deploy(max(map(len, armies)), themes.SCREENS[theme])
     objectives = front.objectives()
     themes.furnish(draft, theme)

@@ -8,7 +8,7 @@ from defilade.board import Cell, Grid
 from defilade.scenarios.catalogue import Catalogue
 from defilade.scenarios.errors import Problems
 from defilade.scenarios.maps.layout import MapLayout, Pair, ordered
-from defilade.scenarios.schema.forms import Entry
+from defilade.scenarios.schema.forms import CheckedTable
 
 
 def along(start: Cell, end: Cell) -> Iterator[Pair]:
@@ -20,7 +20,7 @@ def along(start: Cell, end: Cell) -> Iterator[Pair]:
 
 
 def read_edges(
-    entries: Iterable[Entry], layout: MapLayout, catalogue: Catalogue, problems: Problems
+    entries: Iterable[CheckedTable], layout: MapLayout, catalogue: Catalogue, problems: Problems
 ) -> None:
     """Add a file's edges to its map."""
     grid = Grid(layout.width, layout.height, layout.grid == "hex")

@@ -15,7 +15,7 @@ from defilade.scenarios.maps.layout import (
 )
 from defilade.scenarios.maps.movingai import is_moving_ai, read_moving_ai
 from defilade.scenarios.maps.uvtt.picture import is_uvtt, map_text
-from defilade.scenarios.schema.forms import Entry, within
+from defilade.scenarios.schema.forms import CheckedTable, within
 from defilade.scenarios.text import parse_data
 
 
@@ -27,7 +27,7 @@ def locate(name: str, base: Path | None, place: str) -> Path:
 
 
 def read_map(
-    table: Entry, catalogue: Catalogue, base: Path | None, problems: Problems
+    table: CheckedTable, catalogue: Catalogue, base: Path | None, problems: Problems
 ) -> MapLayout | None:
     """The map, or None if too little of it can be read to check anything against."""
     legend = catalogue.checked_legend(table.get("legend"), problems)

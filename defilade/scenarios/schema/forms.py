@@ -48,7 +48,7 @@ def within(place: str, key: object) -> str:
     return f"{place}.{name}" if place else name
 
 
-class Entry(dict[str, Any]):
+class CheckedTable(dict[str, Any]):
     """The values of a table that fit. `failed` holds the keys of the rest."""
 
     def __init__(self, place: str) -> None:
@@ -117,8 +117,8 @@ class Named(Form):
     def __init__(self, key: Form, item: Form, most: int) -> None:
         self.key, self.item, self.written = key, item, Annotated[dict, Meta(max_length=most)]
 
-    def _read(self, value: Any, place: str, problems: Problems) -> Entry:
-        entry = Entry(place)
+    def _read(self, value: Any, place: str, problems: Problems) -> CheckedTable:
+        entry = CheckedTable(place)
         for key, item in checked(value, self.written).items():
             name = self.key.read(key, within(place, key), problems)
             plain = self.item.read(item, within(place, key), problems)
@@ -153,7 +153,7 @@ class Table(Form):
             value = self.short.plain(value)
             if not isinstance(value, dict):
                 return value
-        entry, table = Entry(place), value if type(value) is dict else checked(value, dict)
+        entry, table = CheckedTable(place), value if type(value) is dict else checked(value, dict)
         usual = {}
         with suppress(*_REFUSED):  # one call reads most values of most tables
             usual = msgspec.convert(table, self._usual)
@@ -174,7 +174,7 @@ class Table(Form):
         types = {key: form.usual for key, form in self.fields.items() if form.usual}
         return TypedDict("Usual", types, total=False)  # type: ignore[operator]
 
-    def _other(self, key: Any, item: Any, entry: Entry, problems: Problems) -> None:
+    def _other(self, key: Any, item: Any, entry: CheckedTable, problems: Problems) -> None:
         if self.extra and isinstance(key, str) and key.startswith("x_"):
             data = None if item is None else self.extra.read({key: item}, entry.place, problems)
             entry.setdefault("extra", {}).update(data or {})

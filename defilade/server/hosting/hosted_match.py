@@ -21,7 +21,7 @@ from defilade.server.hosting.resources import Resources
 from defilade.server.hosting.runner import DUTY_SECONDS, Runner, is_isolated
 from defilade.server.messages import Orders, check_count
 from defilade.server.refusals import Refusal
-from defilade.server.storage.records import Entry, Progress, Receipt, Record, Terms, news_of
+from defilade.server.storage.records import MatchEntry, Progress, Receipt, Record, Terms, news_of
 from defilade.server.storage.timetable import LEASE_SECONDS
 from defilade.server.workers import jobs
 from defilade.server.workers.recorded_match import Command, CommandResult, RecordedMatch
@@ -38,7 +38,7 @@ def entry_after(
     outcome: CommandResult,
     command: bytes | None = None,
     receipt: Receipt | None = None,
-) -> Entry:
+) -> MatchEntry:
     """What there is to store. A bot's turn is leased to this process from the start."""
     before, terms = record.progress, record.terms
     progress = Progress(
@@ -58,7 +58,7 @@ def entry_after(
             due = deadline = time() + terms.turn_seconds
     record = Record(record.number, record.id, terms, record.version + 1, turn, progress, deadline)
     news = news_of(record) if outcome.new_turn else None
-    return Entry(record, outcome.replay, command, receipt, due, news)
+    return MatchEntry(record, outcome.replay, command, receipt, due, news)
 
 
 class HostedMatch:

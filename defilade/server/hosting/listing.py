@@ -6,7 +6,7 @@ import msgspec
 
 from defilade.server.access import seed_hash
 from defilade.server.hosting.resources import Resources
-from defilade.server.messages import Listed, Search, Status
+from defilade.server.messages import Listed, MatchQuery, Status
 from defilade.server.refusals import Refusal
 from defilade.server.storage.records import Record
 from defilade.server.storage.store import LAST
@@ -36,7 +36,7 @@ def status_of_match(resources: Resources, record: Record) -> Status:
     )
 
 
-async def listed(resources: Resources, search: Search) -> list[Listed]:
+async def listed(resources: Resources, search: MatchQuery) -> list[Listed]:
     """A page of matches, newest first."""
     if search.turn is not None and search.player is None:
         raise Refusal("malformed", "`turn` needs a `player`")

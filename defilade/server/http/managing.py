@@ -7,10 +7,10 @@ from defilade.server.http.stream import wait_of, waited
 from defilade.server.messages import (
     Created,
     Listed,
+    MatchQuery,
     NewMatch,
     NewSpectator,
     NewToken,
-    Search,
     Token,
     checked,
 )
@@ -38,7 +38,7 @@ async def matches(call: Call) -> list[Listed]:
         player = own
     given = {"open": call.flag("open"), "turn": call.flag("turn"), "player": player}
     paging = {name: call.number(name) for name in ("before", "limit") if call.optional(name)}
-    search = checked(given | paging, Search)
+    search = checked(given | paging, MatchQuery)
     return await listing.listed(call.registry.resources, search)
 
 

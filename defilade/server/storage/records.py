@@ -118,7 +118,7 @@ class Change(Struct, frozen=True):
     metadata: dict[str, Any]
 
 
-class Entry(NamedTuple):
+class MatchEntry(NamedTuple):
     """One change to a match: its `record` afterwards, and the bytes that it adds to the replay.
 
     If it begins a turn, `due` is when a server must next attend to the match, and `news` is for

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from defilade.server.storage.database import Database, placeholders
-from defilade.server.storage.records import Entry, Progress, Record, Terms
+from defilade.server.storage.records import MatchEntry, Progress, Record, Terms
 
 pack = msgspec.msgpack.Encoder().encode
 _TERMS, _PROGRESS = msgspec.msgpack.Decoder(Terms), msgspec.msgpack.Decoder(Progress)
@@ -42,7 +42,7 @@ def insert_match(db: Database, record: Record, due: float | None) -> Record:
     return record._replace(number=number)
 
 
-def row_of(entry: Entry) -> tuple[Any, ...]:
+def row_of(entry: MatchEntry) -> tuple[Any, ...]:
     """An entry as a row of `appends`."""
     record = entry.record
     stored = (record.number, record.version, entry.replay, entry.command)

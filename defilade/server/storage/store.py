@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from defilade.server.refusals import Refusal
 from defilade.server.storage.batches import Batches
 from defilade.server.storage.database import Database, placeholders
-from defilade.server.storage.records import Change, Entry, Record, Terms, news_of
+from defilade.server.storage.records import Change, MatchEntry, Record, Terms, news_of
 from defilade.server.storage.rows import insert_match, pack, row_of, select_matches
 
 LAST = 2**62  # past every number, version and cursor
@@ -37,7 +37,7 @@ class MatchStore:
         }
         return [found.get(name) for name in names]
 
-    def append(self, entry: Entry) -> Awaitable[bool]:
+    def append(self, entry: MatchEntry) -> Awaitable[bool]:
         """Store a change durably. False if another process has changed the match first."""
         return self._appends.add(row_of(entry))
 
@@ -45,7 +45,7 @@ class MatchStore:
         stored = self.db.append(rows)
         return [row[0] in stored for row in rows]
 
-    async def create(self, entry: Entry, most_open: int) -> Record:
+    async def create(self, entry: MatchEntry, most_open: int) -> Record:
         """Store a new match, unless there are too many. Gives it with its number."""
         db = self.db
 

@@ -8,7 +8,7 @@ _GAP = 2  # the width of a way through a screen
 _OPEN_GROUND = 10  # the least that two screens leave between them
 
 
-class Front:
+class Frontage:
     """The map as red sees it: `length` toward the enemy, and `breadth` along its own edge."""
 
     def __init__(self, draft: Draft) -> None:
