@@ -1,6 +1,6 @@
 import pytest
 
-from defilade.scenarios import ScenarioError
+from defilade.scenarios import ScenarioError, build_scenario
 
 CLEAN = '''\
 name = "Gué de Saint-Éloi 渡し"
@@ -85,3 +85,15 @@ def drawn():
         return [names[at : at + scenario.width] for at in range(0, len(names), scenario.width)]
 
     return rows
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Loads a map file from its contents, with more keys for the [map] table."""
+
+    def load(content, **table):
+        (tmp_path / "map").write_bytes(content if isinstance(content, bytes) else content.encode())
+        data = {"sides": ["red", "blue"], "map": {"file": "map"} | table}
+        return build_scenario(data, base=tmp_path)
+
+    return load
