@@ -2,45 +2,35 @@
 
 import os
 import sys
-from collections.abc import Iterable
-from pkgutil import resolve_name
-from typing import Annotated
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any
 
 import typer
 
 import defilade
 from defilade.cli.common import guarded
+from defilade.lazy import on_first_use
 
-# Where each lives in this package, in the order of the help.
-COMMANDS = {
-    "play": "playing:play",
-    "odds": "odds:odds",
-    "new": "authoring:new",
-    "check": "checking:check",
-    "list": "authoring:list_",
-    "generate": "authoring:generate",
-    "export": "authoring:export",
-    "schema": "authoring:schema",
-    "show": "debugging.showing:show",
-    "log": "debugging.telling:log",
-    "trace": "debugging.showing:trace",
-    "explain": "debugging.looking:explain",
-    "verify": "debugging.comparing:verify",
-    "diff": "debugging.comparing:diff",
-    "branch": "debugging.deriving:branch",
-    "shrink": "debugging.shrinking:shrink",
-    "fog": "debugging.deriving:fog",
-    "view": "debugging.looking:view",
-    "tournament": "arena.tournaments:tournament",
-    "rematch": "arena.tournaments:rematch",
-    "check-bot": "arena.tournaments:check_bot",
-    "league": "arena.competitions:league",
-    "report": "arena.competitions:report",
-    "balance": "arena.balancing:balance",
-    "serve": "serving:serve",
-    "backup": "serving:backup",
-    "migrate": "serving:migrate",
+# The functions of each module, in the order of the help.
+_HOMES = {
+    "playing": "play",
+    "attack_odds": "odds",
+    "checking": "check",
+    "authoring": "new list_ generate export schema",
+    "debugging.showing": "show trace",
+    "debugging.telling": "log",
+    "debugging.looking": "explain view",
+    "debugging.comparing": "verify diff",
+    "debugging.deriving": "branch fog",
+    "debugging.shrinking": "shrink",
+    "arena.tournaments": "tournament rematch check_bot",
+    "arena.competitions": "league report",
+    "arena.balancing": "balance",
+    "serving": "serve backup migrate",
 }
+_function: Callable[[str], Any] = on_first_use("defilade.cli", _HOMES)
+# Each command, and the name of its function.
+COMMANDS = {it.strip("_").replace("_", "-"): it for it in " ".join(_HOMES.values()).split()}
 
 
 def _version(asked: bool) -> None:
@@ -75,7 +65,7 @@ def application(names: Iterable[str]) -> typer.Typer:
         rich_markup_mode=None,
     )
     for name in names:
-        app.command(name)(guarded(resolve_name(f"defilade.cli.{COMMANDS[name]}")))
+        app.command(name)(guarded(_function(COMMANDS[name])))
     return app
 
 

@@ -13,7 +13,7 @@ from recordings import recorded, reheaded, run, usual
 import defilade as d
 from defilade import replays
 from defilade.bots import RandomBot, bot_seed, play
-from defilade.cli.commands import COMMANDS
+from defilade.cli.app import app
 
 
 class Chatty:
@@ -105,7 +105,7 @@ def test_the_examples_of_the_manual_run_on_one_replay(monkeypatch):
     fault = "return not chips_at_threshold(it) and any(replays.log(it, types=['killed']))"
     Path("checks.py").write_text(f"from defilade import replays\n{check}\ndef fault(it): {fault}")
     monkeypatch.syspath_prepend(Path.cwd())
-    debugging = [name for name, home in COMMANDS.items() if home.startswith("debugging.")]
+    debugging = [it.name for it in app.registered_commands if "debugging" in it.callback.__module__]
     table = re.findall(r"^\| `defilade (.*?)` \|", manual, re.M)
     assert {line.split()[0] for line in table} == {"play", *debugging}
     for words in map(shlex.split, table):
