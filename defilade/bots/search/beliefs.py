@@ -21,7 +21,7 @@ def suppose(view: View, forces: Forces, dread: float) -> None:
 
 def _unmet(view: View, forces: Forces, dread: float) -> None:
     """Early on, the enemy is taken to be as strong as the side, and as far on from the far edge."""
-    grid, team = forces.ground.grid, forces.fielded[0].team
+    grid, team = forces.land.grid, forces.fielded[0].team
     met = {name for name, it in forces.known.items() if it.team != team and name[0] != "@"}
     unmet = len(forces.fielded) - len(met.union([it.id for it in view.last_known]))
     sides = [side for side in forces.field.sides if forces.field.hostile(side, view.side)]
@@ -42,11 +42,12 @@ def _lost(view: View, forces: Forces) -> None:
     lost = [it for it in view.last_known if view.round - it.round < len(_BELIEF)]
     if not lost:
         return
-    ground, in_sight = forces.ground, set(view.visible_cells())
+    land, in_sight = forces.land, set(view.visible_cells())
     for sighting in lost:
         age, last = view.round - sighting.round, sighting.at
         foe = forces.suspect(sighting, last, _BELIEF[age])
-        ways = ground.ways(foe, foe.speed * ground.rules.points_per_speed * max(1, age) * 2 // 3)
+        points = foe.speed * forces.field.rules.points_per_speed
+        ways = land.ways(foe, points * max(1, age) * 2 // 3)
         cells = [at for at in ways.destinations() if at not in in_sight and forces.is_free(at)]
         cells.sort(key=ways.cost)
         watchers = forces.nearest(forces.friends, last, 12)

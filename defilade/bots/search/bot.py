@@ -8,8 +8,8 @@ from defilade.bots.search.beliefs import suppose
 from defilade.bots.search.rollouts import imagined, tried
 from defilade.bots.search.turn import DeliberateTurn
 from defilade.bots.tactician import TacticianBot
+from defilade.bots.tactician.doctrine import Doctrine
 from defilade.bots.tactician.forces import Forces
-from defilade.bots.tactician.posts import Doctrine
 from defilade.bots.tactician.turn import Turn
 from defilade.match import View
 

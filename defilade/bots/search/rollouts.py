@@ -5,9 +5,10 @@ from random import Random
 
 from defilade.bots.base import play_turn
 from defilade.bots.tactician.bot import quick_turn
+from defilade.bots.tactician.doctrine import Doctrine
 from defilade.bots.tactician.forces import Forces
 from defilade.bots.tactician.goals import Task
-from defilade.bots.tactician.posts import Doctrine, Plan
+from defilade.bots.tactician.survey import Post
 from defilade.bots.tactician.turn import Turn
 from defilade.components.referee import Reinforce
 from defilade.match import Match, View
@@ -32,7 +33,7 @@ def imagined(view: View, forces: Forces, random: Random) -> Match:
     return match
 
 
-def tried(match: Match, tasks: dict[str, Task], plan: Plan, doctrine: Doctrine) -> float:
+def tried(match: Match, tasks: dict[str, Task], plan: dict[str, Post], doctrine: Doctrine) -> float:
     """The worth of the fire given less that taken, and of the points, if a plan is played."""
     side, field = match.active_side, match.scenario.battlefield
     worth, lead = 0.0, _lead(match, side)

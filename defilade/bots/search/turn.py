@@ -1,10 +1,10 @@
 """A turn that is played a unit at a time, and planned again as it turns things up."""
 
 from defilade.bots.search.beliefs import suppose
-from defilade.bots.search.joint import Joint
+from defilade.bots.search.planner import Planner
+from defilade.bots.tactician.doctrine import Doctrine
 from defilade.bots.tactician.forces import Forces
 from defilade.bots.tactician.goals import assign_tasks
-from defilade.bots.tactician.posts import Doctrine
 from defilade.bots.tactician.survey import Survey
 from defilade.bots.tactician.turn import Script, Turn
 from defilade.match import View
@@ -30,7 +30,7 @@ class DeliberateTurn(Turn):
     def _think(self) -> None:
         view, forces, breadth = self.view, self.forces, self._breadth
         survey = Survey(view, forces, self.tasks, self.doctrine, self._seed, breadth, breadth // 6)
-        self.plan = Joint(survey, self._settled).plan(survey.caution)
+        self.plan = Planner(survey, self._settled).plan(survey.caution)
         self._facts = {foe.id: foe.hp for foe in forces.enemies}
 
     def _think_again(self) -> None:

@@ -3,9 +3,9 @@
 from random import Random
 
 from defilade.bots.deployment import deployment
+from defilade.bots.tactician.doctrine import Doctrine
 from defilade.bots.tactician.forces import Forces
 from defilade.bots.tactician.goals import assign_tasks
-from defilade.bots.tactician.posts import Doctrine
 from defilade.bots.tactician.survey import Survey
 from defilade.bots.tactician.turn import Turn
 from defilade.components.orders import Order
@@ -34,7 +34,7 @@ class TacticianBot:
             forces.look(view)
             self._round, self._turn = view.round, None
             if not view.round:
-                draw, sheltered = Random(self._seed).random, forces.ground.sheltered
+                draw, sheltered = Random(self._seed).random, forces.land.sheltered
                 return deployment(view, lambda cell: 2 * draw() + sheltered(cell), 1)
             self._turn = self._plan(view, forces)
         return self._turn.act(view) if self._turn else []

@@ -1,10 +1,11 @@
 """The orders beside moving and shooting: charges, retreats, spotting, breaching and doors."""
 
-from defilade.board import Cell
+from defilade.board import Board, Cell
+from defilade.board.line import Line
 from defilade.bots.tactician.fighter import Fighter
 from defilade.bots.tactician.forces import Forces
-from defilade.bots.tactician.goals import Task
-from defilade.bots.tactician.posts import Post
+from defilade.bots.tactician.goals import Task, needs_a_way
+from defilade.bots.tactician.survey import Post
 from defilade.components.orders import Attack, Charge, FallBack, Order, Plunge, Spot
 from defilade.match import View
 from defilade.optional.doors import Close, Open
@@ -37,7 +38,7 @@ def retreat(view: View, forces: Forces, unit: Fighter, post: Post) -> FallBack |
         return None
     if unit.brawls and 3 * unit.hp > unit.unit.max_hp:
         return None
-    apart = forces.ground.grid.distance
+    apart = forces.land.grid.distance
     for foe in forces.nearest(forces.foes, unit.cell, 1):
         gap = apart(unit.cell, foe.cell)
         if foe.brawls and gap <= foe.speed and gap + 2 < apart(post.cell, foe.cell):
@@ -56,8 +57,8 @@ def spot(view: View, forces: Forces, scout: Fighter) -> Spot | None:
         return None
     if waiting:
         # The farthest first, as shells that fall there endanger no friend.
-        apart, line = forces.ground.grid.separation, forces.ground.is_open
-        seen = [it for it in forces.enemies if line(scout.cell, scout.tall, it.cell, it.tall)]
+        apart = forces.land.grid.separation
+        seen = [it for it in forces.enemies if view.sight(scout.id, it.id) != "blocked"]
         names = [it.id for it in sorted(seen, key=lambda it: -apart(scout.cell, it.cell))] + names
     orders = (Spot(scout.id, name, "move" if free else "action") for name in names)
     return next((order for order in orders if view.refusal(order) is None), None)
@@ -72,13 +73,13 @@ def breach(view: View, forces: Forces, unit: Fighter, task: Task) -> Attack | No
     """An attack on a goal's object, on what bars the way, or on what hides the nearest enemy."""
     if not forces.field.rules.destruction:
         return None
-    ground, here, goal = forces.ground, unit.cell, task.goal
+    land, here, goal = forces.land, unit.cell, task.goal
     if task.kind == "demolish" and (attack := _demolition(view, forces, unit, goal, True)):
         return attack
-    board, apart, walls = ground.board, ground.apart, []
-    walker = task.kind != "fight" or unit.brawls or not ground.is_open(here, unit.tall, goal, 2)
-    if walker and ground.walks_to(goal, unit, [here])[0] > _DETOUR * (apart(here, goal) + 2):
-        line = [*ground.between(here, goal), goal]
+    board, apart, walls = land.board, land.apart, []
+    walker = needs_a_way(view, unit, task)
+    if walker and land.walks_to(goal, unit, [here])[0] > _DETOUR * (apart(here, goal) + 2):
+        line = [*_between(board, here, goal), goal]
         for before, at in zip([here, *line], line, strict=False):
             if not board.passable(at) or board.kind_between(before, at) is not None:
                 walls.append(at)
@@ -89,10 +90,15 @@ def breach(view: View, forces: Forces, unit: Fighter, task: Task) -> Attack | No
         lairs.append(task.home or goal)
     for lair in lairs:
         kinds = forces.field.terrain
-        screen = [at for at in ground.between(here, lair) if kinds[board.kind_at(at)].blocks_sight]
+        screen = [at for at in _between(board, here, lair) if kinds[board.kind_at(at)].blocks_sight]
         walls += [at for at in screen[:1] if apart(at, lair) < apart(at, here)]
     attacks = (_demolition(view, forces, unit, at, False) for at in walls)
     return next(filter(None, attacks), None)
+
+
+def _between(board: Board, origin: Cell, goal: Cell) -> list[Cell]:
+    """The cells that the line between two cells touches, nearest first."""
+    return [at for pair in Line(board).crossings(origin, goal) for at in pair]
 
 
 def _demolition(
@@ -121,16 +127,16 @@ def peeks(view: View, forces: Forces, unit: Fighter) -> list[Order]:
     """A unit with nothing to shoot at opens the doors beside it."""
     if not view.can_act(unit.id) or not unit.unit.aware or view.targets(unit.id):
         return []
-    around = forces.ground.grid.neighbours(unit.cell)
+    around = forces.land.grid.neighbours(unit.cell)
     return [Open(unit.id, cell) for cell in around if view.door(unit.cell, cell) == "shut"]
 
 
 def shut_out(view: View, forces: Forces, unit: Fighter) -> list[Order]:
     """Shut the doors beside a unit that lie toward the nearest enemy."""
-    apart, here = forces.ground.grid.separation, unit.cell
+    apart, here = forces.land.grid.separation, unit.cell
     return [
         Close(unit.id, cell)
         for foe in forces.nearest(forces.foes, here, 1)
-        for cell in forces.ground.grid.neighbours(here)
+        for cell in forces.land.grid.neighbours(here)
         if apart(cell, foe.cell) < apart(here, foe.cell) and view.door(here, cell) == "open"
     ]

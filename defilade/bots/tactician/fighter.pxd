@@ -1,5 +1,6 @@
 cimport cython
 
+from defilade.board.paths cimport Search
 from defilade.board.troops cimport Piece
 
 
@@ -7,33 +8,46 @@ from defilade.board.troops cimport Piece
 cdef class Arm:
     cdef readonly object weapon
     cdef readonly str name
-    cdef readonly bint melee, lobbed, indirect, single, secondary, pins, wrecks
-    cdef readonly int least, most, levels, bonus, shots, blast, area, threshold
-    cdef readonly double mean, dazzle, forgives
+    cdef readonly bint melee, indirect, wrecks
+    cdef readonly int most, area
+    cdef readonly double mean
+    cdef bint lobbed, single, secondary, pins
+    cdef int least, levels, bonus, shots, blast, threshold
+    cdef double dazzle, forgives
     cdef dict pierced
 
-    cpdef double through(self, hardness) except -1
+    cdef double through(self, hardness) except -1
 
 
 @cython.final
 cdef class Fighter(Piece):
-    cdef public object rules, unit, hull, ways, sized
-    cdef public tuple cell
-    cdef public str facing
-    cdef public list arms, vantages, lairs
-    cdef public dict ammo, feared
-    cdef public double weight, certainty, shield, menace
-    cdef public long hp, speed, skill, armor, evasion, toughness, model_hp, models, span, stance
-    cdef public bint brawls, has_secondary
+    cdef readonly object unit, hull
+    cdef readonly tuple cell
+    cdef readonly str facing
+    cdef readonly list arms
+    cdef readonly dict ammo
+    cdef readonly double certainty, shield, menace
+    cdef readonly long hp, speed
+    cdef readonly bint brawls, has_secondary
+    cdef public list lairs
+    cdef object rules, sized
+    cdef Search ways
+    cdef list vantages
+    cdef dict feared
+    cdef double weight, ceiling
+    cdef long skill, armor, evasion, toughness, model_hp, models, span, posture
 
-    cpdef update(self, unit, dict ammo)
+    @cython.locals(changed=bint)
+    cdef update(self, unit, dict ammo)
+    @cython.locals(arm=Arm)
+    cdef load(self)
     @cython.locals(arm=Arm, power=double)
-    cpdef describe(self, unit, dict ammo)
+    cdef describe(self)
     cpdef stand(self, tuple cell)
-    cpdef long rolls(self, Arm arm) noexcept
+    cdef long rolls(self, Arm arm) noexcept
     @cython.locals(hit=double)
-    cpdef double chance(self, Arm arm, long defence) noexcept
+    cdef double chance(self, Arm arm, long defence) noexcept
     @cython.locals(above=bint, damage=double, defence=long)
     cpdef double harm(self, Arm arm, Fighter target, str arc) except -1
-    cpdef double priority(self, double hp) noexcept
+    cdef double priority(self, double hp) noexcept
     cpdef double loss(self, double damage, double hp) noexcept

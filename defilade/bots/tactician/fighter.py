@@ -1,18 +1,17 @@
+# cython: auto_pickle=False, nonecheck=False
 """Units and weapons, boiled down to the figures that quick estimates need."""
 
 from functools import lru_cache
-from typing import Any
 
 from defilade.board.grid import Cell
+from defilade.board.paths import Search
 from defilade.board.troops import Piece
+from defilade.bots.tactician.cover import FIRING, LYING, STANDING
 from defilade.rules.battlefield import Battlefield
 from defilade.rules.dice import distribution
 from defilade.rules.ruleset import Ruleset
 from defilade.rules.unit import Unit
 from defilade.rules.weapon import Weapon
-
-# How much of itself a unit shows over its cover.
-FIRING, STANDING, LYING = range(3)
 
 
 class Arm:
@@ -59,34 +58,45 @@ class Fighter(Piece):
     arms: list[Arm]  # those that are loaded and do something
     vantages: list[Cell]  # a sample of the cells that an enemy could shoot from after a move
     lairs: list[Cell]  # the other places where a lost enemy may be
+    ceiling: float  # the most damage that the unit being planned for could do it, on level ground
     sized: object  # when and where those were worked out
     feared: dict[int, float]  # an enemy's best line to a cell from any of them
-    ways: Any  # the Search of an enemy's charge
+    ways: Search  # of an enemy's charge
 
     def __init__(self, unit: Unit, field: Battlefield) -> None:
         Piece.__init__(self, unit.id, field.bits[unit.side], field.team_bits[unit.side])
         self.rules, self.unit, self.ammo = field.rules, unit, dict[str, int]()
         self.weight = self.certainty = 1.0  # what it matters to the goals; that it is there
-        self.arms, self.vantages, self.feared, self.ways = [], [], {}, None
-        self.lairs, self.sized = [], None
-        self.describe(unit, self.ammo)
+        self.vantages, self.feared, self.lairs, self.sized = [], {}, [], None
+        self.load()
+        self.describe()
 
     def update(self, unit: Unit, ammo: dict[str, int]) -> None:
-        """Take in a newer sight of the unit."""
-        if unit is not self.unit or ammo != self.ammo:
-            self.describe(unit, ammo)
+        """Take in a newer sight of the unit. An enemy's `ammo` is a secret, and so is empty."""
+        before, self.unit = self.unit, unit
+        changed = unit is not before and unit != before
+        if ammo != self.ammo or (changed and unit.weapons != before.weapons):
+            self.ammo, changed = ammo, True
+            self.load()
+        if changed:
+            self.describe()
+        else:
+            self.stand(unit.at)
 
-    def describe(self, unit: Unit, ammo: dict[str, int]) -> None:
-        """Work out all the figures. An enemy's ammunition is a secret, so its `ammo` is empty."""
-        if not self.arms or ammo != self.ammo or unit.weapons != self.unit.weapons:
-            arms = [arm_of(each, self.rules) for each in unit.weapons if ammo.get(each.name, 1)]
-            self.arms = [arm for arm in arms if arm.mean or arm.dazzle]
-        self.unit, self.ammo, self.facing = unit, ammo, unit.facing
+    def load(self) -> None:
+        """Work out which weapons are of use."""
+        arms = [arm_of(it, self.rules) for it in self.unit.weapons if self.ammo.get(it.name, 1)]
+        self.arms = [arm for arm in arms if arm.mean or arm.dazzle]
+
+    def describe(self) -> None:
+        """Work out the rest of the figures."""
+        unit = self.unit
         self.stand(unit.at)
-        self.altitude, self.vehicle = unit.altitude, "vehicle" in unit.traits
+        self.facing, self.altitude = unit.facing, unit.altitude
+        self.vehicle = "vehicle" in unit.traits
         self.tall = (unit.size or 1) + self.altitude
         self.gone_to_ground, self.has_fired = unit.gone_to_ground, unit.fired is not None
-        self.stance = FIRING if self.has_fired else LYING if self.gone_to_ground else STANDING
+        self.posture = FIRING if self.has_fired else LYING if self.gone_to_ground else STANDING
         self.hp, self.speed, self.skill = unit.hp, unit.speed, unit.skill
         self.armor, self.evasion, self.toughness = unit.armor, unit.evasion, unit.toughness
         self.model_hp = max(1, unit.max_hp // unit.models)

@@ -2,19 +2,19 @@ cimport cython
 
 from defilade.bots.tactician.fighter cimport Arm, Fighter
 from defilade.bots.tactician.forces cimport Forces
-from defilade.bots.tactician.ground cimport Ground
+from defilade.bots.tactician.landscape cimport Landscape
 
 
 @cython.final
 cdef class Volley:
     cdef object view
     cdef Forces forces
-    cdef Ground ground
-    cdef int weighed
+    cdef Landscape land
+    cdef int weighed, scatter
     cdef bint careful
     cdef public bint held
     cdef public str favourite
-    cdef readonly dict dealt
+    cdef dict dealt
     cdef readonly double worth
 
     @cython.locals(choices=list, top=double, rough=double, worth=double, damage=double, risk=double, dealt=double, asked=int, arm=Arm, target=Fighter, lob=bint)
@@ -28,5 +28,9 @@ cdef class Volley:
     @cython.locals(forces=Forces, at=tuple, worth=double, chance=double, other=Fighter)
     cdef double splash(self, Fighter unit, Arm arm, Fighter target) except? -1
     cdef double caught(self, Fighter unit, Arm arm, Fighter victim) except -1
+    @cython.locals(damage=double, risk=double, expected=double, body=Fighter)
     cdef tuple by_odds(self, attack, Fighter unit, Arm arm, Fighter target)
+    @cython.locals(lands=double, hit=double, damage=double, covered=double, stopped=long)
     cdef double expected(self, odds, Fighter unit, Arm arm, Fighter target) except -1
+    @cython.locals(arm=Arm)
+    cdef blind(self, Fighter unit)

@@ -1,3 +1,4 @@
+# cython: auto_pickle=False, nonecheck=False
 """Choosing attacks, and sharing the targets out."""
 
 from defilade.bots.tactician.fighter import Arm, Fighter
@@ -24,7 +25,8 @@ class Volley:
     """
 
     def __init__(self, view: View, forces: Forces, careful: bool) -> None:
-        self.view, self.forces, self.ground = view, forces, forces.ground
+        self.view, self.forces, self.land = view, forces, forces.land
+        self.scatter = forces.field.rules.scatter_cells
         self.careful, self.weighed = careful, 3 if careful else 2
         self.dealt: dict[str, float] = {}
         self.worth, self.held = 0.0, False
@@ -88,10 +90,10 @@ class Volley:
         if unit.placed and not (arm.lobbed or arm.indirect):
             share = 1.0
             if not arm.melee:
-                share = self.ground.share(unit.cell, unit.tall, target.cell, target.stance)
+                share = self.land.share(unit.cell, unit.tall, target.cell, target.posture)
                 share = max(share, 0.3) if arm.blast else share
             if target.shield or target.hull is not None:
-                arc = self.ground.grid.arc(target.cell, target.facing, unit.cell)
+                arc = self.land.grid.arc(target.cell, target.facing, unit.cell)
         damage = unit.harm(arm, target, arc) * share
         damage *= 0.85 if target.gone_to_ground and not arm.area else 1.0
         worth = self.valued(unit, arm, target, damage)
@@ -114,10 +116,10 @@ class Volley:
         for other in forces.foes.within(at, arm.area):
             if other is not target:
                 worth += 0.6 * other.certainty * self.caught(unit, arm, other)
-        for other in forces.friends.within(at, arm.area + self.ground.rules.scatter_cells):
+        for other in forces.friends.within(at, arm.area + self.scatter):
             chance = 0.06
-            if self.ground.grid.within(at, other.cell, arm.area + 1):
-                chance = 0.8 if self.ground.grid.within(at, other.cell, arm.area) else 0.25
+            if self.land.grid.within(at, other.cell, arm.area + 1):
+                chance = 0.8 if self.land.grid.within(at, other.cell, arm.area) else 0.25
             worth -= _FRATRICIDE * chance * self.caught(unit, arm, other)
         return worth
 

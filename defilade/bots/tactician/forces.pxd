@@ -3,29 +3,34 @@ cimport cython
 from defilade.board.grid cimport Grid
 from defilade.board.troops cimport Troops
 from defilade.bots.tactician.fighter cimport Fighter
-from defilade.bots.tactician.ground cimport Ground
+from defilade.bots.tactician.landscape cimport Landscape
 
 
 @cython.final
 cdef class Forces:
-    cdef readonly object field, view
-    cdef readonly Ground ground
+    cdef readonly object field
+    cdef object view
+    cdef long round
+    cdef readonly Landscape land
     cdef readonly dict known, seen
-    cdef readonly set named
+    cdef set named
     cdef readonly list own, fielded, enemies, suspects
     cdef readonly Troops friends, foes
 
-    @cython.locals(each=Fighter)
+    @cython.locals(each=Fighter, fresh=bint, asks=bint)
     cpdef look(self, view)
+    cpdef believe(self, Fighter suspect)
     @cython.locals(each=Fighter)
-    cpdef Fighter fighter(self, unit, dict ammo)
+    cpdef forget(self)
+    @cython.locals(each=Fighter)
+    cdef Fighter fighter(self, unit, dict ammo)
     @cython.locals(each=Fighter)
     cpdef Fighter suspect(self, sighting, tuple cell, double certainty)
     @cython.locals(grid=Grid, radius=int, inner=bint, watchers=list)
     cpdef tuple hiding_place(self, tuple last)
     @cython.locals(x=int, y=int)
     cpdef bint is_free(self, tuple cell) except -1
-    @cython.locals(ground=Ground, each=Fighter)
+    @cython.locals(each=Fighter)
     cpdef bint unseen(self, list watchers, tuple cell, bint lying) except -1
     @cython.locals(found=list, ranks=list, place=long, each=Fighter, radius=int)
     cpdef list nearest(self, Troops troops, tuple cell, int count)

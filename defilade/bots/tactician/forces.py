@@ -1,3 +1,4 @@
+# cython: auto_pickle=False, nonecheck=False
 """Who is on the field: friends, the enemies in sight, and those that are only remembered."""
 
 from msgspec.structs import replace
@@ -5,9 +6,10 @@ from msgspec.structs import replace
 from defilade.board.grid import Cell
 from defilade.board.troops import Troops
 from defilade.bots.tactician.fighter import Fighter
-from defilade.bots.tactician.ground import Ground
+from defilade.bots.tactician.landscape import Landscape
 from defilade.ecs.knowledge import Sighting
 from defilade.match.view import View
+from defilade.rules.terrain import MEDIUM
 from defilade.rules.unit import Unit
 
 _SLIP = 3  # how far from where it vanished an enemy is looked for
@@ -20,11 +22,12 @@ class Forces:
 
     def __init__(self, view: View) -> None:
         self.field = view.battlefield
-        self.ground = Ground(self.field, view.board)
+        self.land = Landscape(self.field, view.board)
         self.known: dict[str, Fighter] = {}
         self.named = {name for goal in self.field.goals for name in goal.units}
         self.view: View | None = None
         self.suspects: list[Fighter] = []
+        self.round = -1
         self.look(view)
 
     def look(self, view: View) -> None:
@@ -34,10 +37,15 @@ class Forces:
         self.view, board = view, view.board
         if view.battlefield is not self.field:  # a house rule has brought in new terrain
             self.field = view.battlefield
-            self.ground = Ground(self.field, board)
-        elif board is not self.ground.board:
-            self.ground.take(board)
-        self.own = [self.fighter(unit, view.ammo(unit.id)) for unit in view.units]
+            self.land = Landscape(self.field, board)
+        elif board is not self.land.board:
+            self.land.take(board)
+        fresh, self.round = view.round != self.round, view.round
+        self.own = []
+        for unit in view.units:
+            each = self.known.get(unit.id)
+            asks = fresh or each is None or len(each.ammo) > 0  # most have nothing that runs out
+            self.own.append(self.fighter(unit, view.ammo(unit.id) if asks else _NO_AMMO))
         self.fielded = [each for each in self.own if each.placed]
         self.enemies = [self.fighter(unit, _NO_AMMO) for unit in view.enemies]
         self.seen = {each.id: each for each in self.enemies}
@@ -61,9 +69,10 @@ class Forces:
 
     def forget(self) -> None:
         """Drop the stand-ins."""
-        self.suspects, self.foes = [], Troops(self.ground.grid)
-        for each in self.enemies:
-            self.foes.add(each)
+        if self.suspects:
+            self.suspects, self.foes = [], Troops(self.land.grid)
+            for each in self.enemies:
+                self.foes.add(each)
 
     def fighter(self, unit: Unit, ammo: dict[str, int]) -> Fighter:
         """The Fighter of a unit in sight, brought up to date."""
@@ -73,7 +82,8 @@ class Forces:
             each.weight = NAMED if unit.id in self.named else 1.0
         each.update(unit, ammo)
         each.certainty = 1.0
-        each.lairs.clear()
+        if each.lairs:
+            each.lairs = []
         return each
 
     def suspect(self, sighting: Sighting, cell: Cell, certainty: float) -> Fighter:
@@ -90,7 +100,7 @@ class Forces:
 
     def hiding_place(self, last: Cell) -> Cell | None:
         """The free cell nearest to where an enemy vanished in which it would not be seen."""
-        grid, watchers = self.ground.grid, self.nearest(self.friends, last, 12)
+        grid, watchers = self.land.grid, self.nearest(self.friends, last, 12)
         if self.is_free(last) and self.unseen(watchers, last, True):  # it may be lying there
             return last
         for radius in range(1, _SLIP + 1):
@@ -104,15 +114,12 @@ class Forces:
         """Whether an enemy could be standing in a cell."""
         x, y = cell
         empty = self.friends.piece_at(x, y) is None and self.foes.piece_at(x, y) is None
-        return empty and self.ground.board.passable(cell)
+        return empty and self.land.board.passable(cell)
 
     def unseen(self, watchers: list[Fighter], cell: Cell, lying: bool) -> bool:
         """Whether no watcher would see a unit in a cell."""
-        ground = self.ground
         for each in watchers:
-            if ground.is_open(each.cell, each.tall, cell, 2) and not (
-                lying and ground.hides(each.cell, each.tall, cell, 2)
-            ):
+            if self.land.sees(each.cell, each.tall, cell, MEDIUM, lying):
                 return False
         return True
 
@@ -127,7 +134,7 @@ class Forces:
         ranks = []
         for place in range(len(found)):
             each = found[place]
-            ranks.append(self.ground.grid.separation(cell, each.cell) << 20 | place)
+            ranks.append(self.land.grid.separation(cell, each.cell) << 20 | place)
         ranks.sort()
         return [found[rank & 0xFFFFF] for rank in ranks[:count]]
 

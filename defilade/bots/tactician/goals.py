@@ -35,12 +35,12 @@ def assign_tasks(view: View, forces: Forces, seed: int) -> dict[str, Task]:
         if goal.kind == "exit":
             tasks = _runners(view, forces, goal) | tasks
         for cell in standing(view, goal):
-            _claim(tasks, movers, forces, [Task("demolish", cell, haste=2.0)] * len(movers))
+            _claim(tasks, movers, forces, [Task("demolish", cell, haste=2.0)], len(movers))
     for name in dict.fromkeys(goal.zone for goal in field.goals if goal.kind == "hold"):
         zone = field.zone[name or ""]
         holding = Task("hold", heart(field, zone), zone, 1.5)
-        _claim(tasks, movers, forces, [holding] * ((len(movers) + 1) // 2))
-    _claim(tasks, movers, forces, [Task("hold", cell) for cell in field.objectives])
+        _claim(tasks, movers, forces, [holding], (len(movers) + 1) // 2)
+    _claim(tasks, movers, forces, [Task("hold", cell) for cell in field.objectives], 1)
     homes = [task.goal for task in tasks.values() if task.kind == "hold"]
     waits = any(goal.kind == "survive" for goal in ours)
     hunted = {name for goal in ours if goal.kind == "destroy" for name in goal.units}
@@ -53,20 +53,24 @@ def assign_tasks(view: View, forces: Forces, seed: int) -> dict[str, Task]:
     return tasks
 
 
-def _claim(tasks: dict[str, Task], units: list[Fighter], forces: Forces, jobs: list[Task]) -> None:
-    """Give each job to the free unit that is soonest there."""
-    distance, wanted = forces.ground.apart, dict[Task, int]()
-    for job in jobs:
-        wanted[job] = wanted.get(job, 0) + 1
-    kinds, left = [*wanted], [*wanted.values()]
+def needs_a_way(view: View, unit: Fighter, task: Task) -> bool:
+    """Whether a unit has to walk to its goal. A gun that has a line to its enemy need not."""
+    return task.kind != "fight" or unit.brawls or not view.line(unit.cell, task.goal)
+
+
+def _claim(
+    tasks: dict[str, Task], units: list[Fighter], forces: Forces, jobs: list[Task], each: int
+) -> None:
+    """Give every job to the free units that are soonest there, `each` of them to a job."""
+    distance, left = forces.land.apart, [each] * len(jobs)
     claims = [
         (distance(unit.cell, job.goal) / unit.speed, number, place)
         for number, unit in enumerate(units)
-        for place, job in enumerate(kinds)
+        for place, job in enumerate(jobs)
     ]
     for _, number, place in sorted(claims):
         if left[place] and units[number].id not in tasks:
-            tasks[units[number].id] = kinds[place]
+            tasks[units[number].id] = jobs[place]
             left[place] -= 1
 
 
@@ -81,7 +85,7 @@ def _runners(view: View, forces: Forces, goal: Goal) -> dict[str, Task]:
     cell, tasks = heart(field, zone), {}
     for unit in forces.fielded:
         if unit.speed and (unit.id in goal.units or goal.count > len(goal.units)):
-            walk = forces.ground.walks_to(cell, unit, [unit.cell])[0]
+            walk = forces.land.walks_to(cell, unit, [unit.cell])[0]
             pace = min(1.0, walk / unit.speed / max(1, deadline - view.round))
             tasks[unit.id] = Task("exit", cell, zone, 1.5 + 12 * pace * pace)
     return tasks
@@ -92,15 +96,18 @@ def _prey(
 ) -> Cell:
     """The nearest enemy, or the best guess at where to meet one."""
     field = view.battlefield
-    places = quarry or [foe.cell for foe in forces.nearest(forces.foes, unit.cell, 1)]
-    if not places and waits and not view.last_known:
+    if quarry:
+        return _nearest(forces, unit.cell, quarry)
+    if foes := forces.nearest(forces.foes, unit.cell, 1):
+        return foes[0].cell
+    if waits and not view.last_known:
         return unit.cell
-    places = places or landmarks(field)
-    if not places:
-        random = Random(f"{seed}/{view.round // _PATROL}")
-        return random.randrange(field.width), random.randrange(field.height)
-    return _nearest(forces, unit.cell, places)
+    if places := landmarks(field):
+        return _nearest(forces, unit.cell, places)
+    random = Random(f"{seed}/{view.round // _PATROL}")
+    return random.randrange(field.width), random.randrange(field.height)
 
 
 def _nearest(forces: Forces, cell: Cell, places: list[Cell]) -> Cell:
-    return min([(forces.ground.grid.separation(cell, at), at) for at in places])[1]
+    separation = forces.land.grid.separation
+    return min([(separation(cell, at), at) for at in places])[1]

@@ -12,7 +12,7 @@ from defilade.optional.overwatch import Overwatch
 
 def _assailants(forces: Forces, unit: Fighter) -> list[Fighter]:
     """The enemies that could walk up to a unit and strike it."""
-    within = forces.ground.grid.within
+    within = forces.land.grid.within
     near = forces.nearest(forces.foes, unit.cell, 8)
     return [foe for foe in near if foe.brawls and within(foe.cell, unit.cell, foe.speed + 1)]
 
@@ -58,7 +58,7 @@ def _rings(view: View, forces: Forces, unit: Fighter) -> bool:
 
 
 def _worth_lying(forces: Forces, unit: Fighter) -> bool:
-    """Whether these rules give anything for going to ground."""
+    """Whether these rules give anything for going to land."""
     rules = forces.field.rules
     return rules.detection != "sight" or rules.cover_model == "limbs" or unit.shield > 0.6
 
@@ -79,26 +79,26 @@ def stances(view: View, forces: Forces, unit: Fighter, goal: Cell, acts: bool) -
         and (stays or (acts and not watches))
     ):
         orders.append(GoToGround(name, "move" if stays else "action"))
-    if unit.shield and _shot_at_in_melee(forces, unit):
+    if unit.shield and _shot_at_in_melee(view, forces, unit):
         orders.append(RaiseShield(name))
-    behind = forces.field.terrain[forces.ground.board.kind_at(unit.cell)].barrier
+    behind = forces.field.terrain[forces.land.board.kind_at(unit.cell)].barrier
     if watches or behind or unit.shield or unit.hull or rules.flanking == "arcs":
         foes = forces.nearest(forces.foes, unit.cell, 1)
         toward = foes[0].cell if foes else goal
-        facing: Any = forces.ground.grid.facing(unit.cell, toward)
+        facing: Any = forces.land.grid.facing(unit.cell, toward)
         turns = toward != unit.cell and facing != unit.facing and (foes or not stays)
         if turns and view.refusal(Face(name, facing)) is None:
             orders.append(Face(name, facing))
     return orders
 
 
-def _shot_at_in_melee(forces: Forces, unit: Fighter) -> bool:
+def _shot_at_in_melee(view: View, forces: Forces, unit: Fighter) -> bool:
     """Whether a raised shield would stop more than the blows that it lets in."""
     if not forces.foes.within(unit.cell, 1):
         return False
-    ground, shots = forces.ground, 0.0
+    shots = 0.0
     for foe in forces.nearest(forces.foes, unit.cell, 8):
-        if not foe.brawls and ground.is_open(foe.cell, foe.tall, unit.cell, unit.tall):
+        if not foe.brawls and view.line(foe.cell, unit.cell):
             shots += foe.menace
     # Shooters can turn on somebody else, so what it stops counts for less than what it lets in.
     return unit.shield * shots > 0.7 * sum([foe.arms[0].mean for foe in _assailants(forces, unit)])

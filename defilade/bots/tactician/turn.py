@@ -8,8 +8,8 @@ from defilade.bots.tactician.fighter import Fighter
 from defilade.bots.tactician.fire import Volley
 from defilade.bots.tactician.forces import Forces
 from defilade.bots.tactician.goals import Task
-from defilade.bots.tactician.posts import Plan
 from defilade.bots.tactician.stances import guards, stances
+from defilade.bots.tactician.survey import Post
 from defilade.components.orders import Charge, Move, Order
 from defilade.match import View
 from defilade.optional.goals import Exit
@@ -28,7 +28,9 @@ class Turn:
 
     careful = False  # whether it asks for exact odds, and its plan has weighed the charges
 
-    def __init__(self, view: View, forces: Forces, tasks: dict[str, Task], plan: Plan) -> None:
+    def __init__(
+        self, view: View, forces: Forces, tasks: dict[str, Task], plan: dict[str, Post]
+    ) -> None:
         self.view, self.forces, self.tasks, self.plan = view, forces, tasks, plan
         self.worth = 0.0
         self._steps = self.script()

@@ -1,20 +1,6 @@
-"""The cells that a unit could end its turn in, and what is weighed in choosing one."""
+"""What a bot makes of danger, haste, shelter and objectives."""
 
 from msgspec import Struct
-
-from defilade.board import Cell
-
-
-class Post(Struct, gc=False):
-    """A cell to end the turn in. With `fires_first`, the unit shoots before it goes there."""
-
-    cell: Cell
-    fires_first: bool
-    fire: float  # the worth of its best shot
-    place: float  # the worth of being there, apart from fire given and taken
-    holds: bool  # it is where the unit's task is done
-    target: str | None = None  # whom a plan for the whole side has it shoot
-    charges: bool = False
 
 
 class Doctrine(Struct, frozen=True):
@@ -40,6 +26,3 @@ class Doctrine(Struct, frozen=True):
     dug_in: float = 0.9  # the danger that is left to a unit that goes to ground
     blade: float = 0.7  # an enemy's blow that it must close to strike
     finish: float = 1.3  # killing an enemy, for each point of its fire
-
-
-Plan = dict[str, Post]
