@@ -7,20 +7,18 @@ from pathlib import Path
 
 import msgspec
 
-from defilade.arena.report.games import GameEntry, can_show, write_watch_page
+from defilade.arena.report.games import GameEntry
 from defilade.arena.report.pages import Pages
 from defilade.arena.statistics.results import Rating, Results
 from defilade.arena.storage.folder import ResultsFolder
 from defilade.escaping import csv_cell
 from defilade.files import replacing, write_file
 
-WATCHED = 4  # games, and as many forfeits, that get a page: one costs more than playing the game
-
 _SIDE_COLUMNS = ("game", "bot", "side", "won", "points", "hp", "seconds")
 
 
-def export(store: ResultsFolder, results: Results) -> None:
-    """Write the standings as JSON and CSV, the games as CSV, and the report with its pages."""
+def export(store: ResultsFolder, results: Results, games: Sequence[GameEntry]) -> None:
+    """Write the standings as JSON and CSV, the games as CSV, and a report with some `games`."""
     folder = store.path
     write_file(folder / "standings.json", msgspec.json.format(msgspec.json.encode(results)) + b"\n")
     standings = map(msgspec.structs.astuple, results.standings)
@@ -29,7 +27,6 @@ def export(store: ResultsFolder, results: Results) -> None:
     sides = (side for row in store.games() for side in store.sides(row["game"]))
     cells = ([side[name] for name in _SIDE_COLUMNS] for side in sides)
     _write_csv(folder / "sides.csv", _SIDE_COLUMNS, cells)
-    games = _watched(store)
     pages = Pages(results, {each.number: each.page("watch") for each in games}, public=False)
     pages.write_standings(folder / "report.html", store.tournament, {}, games)
 
@@ -39,19 +36,6 @@ def write_games(path: Path, store: ResultsFolder) -> None:
     games = store.games()
     columns = [name for name, *_ in games.description if name not in ("seed", "log")]
     _write_csv(path, columns, ([row[name] for name in columns] for row in games))
-
-
-def _watched(store: ResultsFolder) -> list[GameEntry]:
-    firsts = [*store.games().fetchmany(WATCHED), *store.games(forfeited=True).fetchmany(WATCHED)]
-    rows = {row["game"]: row for row in firsts if row["replay"]}
-    folder, setting = store.path, store.tournament.setting
-    if rows and not can_show(setting):
-        return []
-    return [
-        each
-        for each in (GameEntry(store, rows[number]) for number in sorted(rows))
-        if write_watch_page(folder / each.replay, folder / each.page("watch"), each.title, setting)
-    ]
 
 
 def _write_csv(path: Path, headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

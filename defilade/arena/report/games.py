@@ -48,12 +48,17 @@ def can_show(setting: Setting) -> bool:
     return True
 
 
-def write_watch_page(replay: Path, page: Path, title: str, setting: Setting) -> bool:
-    """Write the page that plays a replay. False if the replay has been removed or spoilt."""
+def watch_page(replay: Path, title: str, setting: Setting) -> str | None:
+    """The page that plays a replay. None if the replay has been removed or spoilt."""
     try:
-        text = viewer.page(replays.load(replay, house_rules(setting)), title=title)
+        return viewer.page(replays.load(replay, house_rules(setting)), title=title)
     except (OSError, ValueError):
-        return False
-    page.parent.mkdir(exist_ok=True)
-    write_file(page, text)
-    return True
+        return None
+
+
+def write_page(path: Path, text: str | None) -> bool:
+    """Write a page, if there is one."""
+    if text is not None:
+        path.parent.mkdir(exist_ok=True)
+        write_file(path, text)
+    return text is not None

@@ -11,7 +11,7 @@ import msgspec
 
 import defilade
 from defilade.arena.report.exports import write_games
-from defilade.arena.report.games import GameEntry, can_show, write_watch_page
+from defilade.arena.report.games import GameEntry, can_show, watch_page, write_page
 from defilade.arena.report.pages import Pages
 from defilade.arena.running.local import worker_count
 from defilade.arena.schedule.tournament import Setting, TournamentError
@@ -114,7 +114,7 @@ def _write_watch_pages(
 def _page_or_error(replay: Path, page: Path, title: str, setting: Setting) -> bool | OSError:
     """Returns an OSError, which the pool would turn into a RuntimeError if it were raised."""
     try:
-        return write_watch_page(replay, page, title, setting)
+        return write_page(page, watch_page(replay, title, setting))
     except OSError as error:
         return error
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from defilade.arena.report.exports import export
+from defilade.arena.report.watching import WATCHED, WatchPages
 from defilade.arena.running.cluster import Cluster
 from defilade.arena.running.game import play_game
 from defilade.arena.running.local import LocalWorkers, worker_count
@@ -98,18 +99,21 @@ def complete(store: ResultsFolder, executor: Executor, progress: Progress | None
     """Play all that a folder lacks, round by round if it is Swiss, and write its reports."""
     if store.tournament.sandbox:
         store.save(located(store.tournament, store.path))  # with its retired entrants
-    while True:
-        _play_missing(store, executor, progress or (lambda *_: None))
-        if not (longer := next_round(store.tournament, lambda: strengths_in(store))):
-            break
-        store.save(longer)
-    store.tidy()
-    results = results_of(store)
-    export(store, results)
+    with closing(WatchPages(store)) as pages:
+        while True:
+            _play_missing(store, executor, pages, progress or (lambda *_: None))
+            if not (longer := next_round(store.tournament, lambda: strengths_in(store))):
+                break
+            store.save(longer)
+        store.tidy()
+        results = results_of(store)
+        export(store, results, pages.write())
     return results
 
 
-def _play_missing(store: ResultsFolder, executor: Executor, progress: Progress) -> None:
+def _play_missing(
+    store: ResultsFolder, executor: Executor, pages: WatchPages, progress: Progress
+) -> None:
     tournament = store.tournament
     test = SequentialTest(store, tournament.sprt) if tournament.sprt else None
     if not tournament.total or (test and test.decided()):
@@ -120,6 +124,8 @@ def _play_missing(store: ResultsFolder, executor: Executor, progress: Progress) 
     with closing(executor.play(map(tournament.game, store.missing()))) as outcomes:
         for count, outcome in enumerate(outcomes, stored + 1):
             store.add(outcome)
+            if outcome.number <= WATCHED:
+                pages.begin(outcome.number)
             if test and test.decided():
                 return
             progress(count, tournament.total, test.state if test else None)
