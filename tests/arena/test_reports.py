@@ -140,9 +140,9 @@ def test_the_progress_bar_grows_with_a_swiss_tournament(capsys, monkeypatch):
 
 
 def test_the_report_links_to_a_page_for_each_of_the_first_four_games(cup):
-    for games in (2, 6):  # the second run makes pages of games that it did not play, too
-        run_tournament(cup(games=games, replays="all"), "cup", workers=1)
-        pages = [f"watch/game-{number:06}.html" for number in range(1, min(games, 4) + 1)]
+    for count in (2, 6):  # the second run makes pages of games that it did not play, too
+        run_tournament(cup(games=count, replays="all"), "cup", workers=1)
+        pages = [f"watch/game-{number:06}.html" for number in range(1, min(count, 4) + 1)]
         assert re.findall('href="(watch/.*?)"', Path("cup/report.html").read_text()) == pages
         for number, page in enumerate(pages, 1):
             assert f"<title>Game {number}: " in Path("cup", page).read_text("utf-8")
