@@ -143,7 +143,7 @@ def known_of(
 
 
 def _as_known(match: Match, side: str, entity: str, it: Component) -> Component | None:
-    """A component that is not in a unit's row. Three are known in part, the rest by audience."""
+    """What a side knows of a component that is not in a unit's row: all, part or none."""
     world = match._world
     if type(it) is Clock:
         return it if it.active == side else replace(it, steps=0)

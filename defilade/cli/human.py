@@ -27,7 +27,7 @@ from defilade.server.standalone import listen, run
 
 
 def _bot(spec: str, seed: int) -> bots.Bot:
-    """What `load_bot` gives cannot always be sent to the server's workers, and this can."""
+    """A bot's factory that can be pickled for the server's workers, unlike `load_bot`'s."""
     return bots.load_bot(spec)(seed)
 
 

@@ -122,7 +122,7 @@ class Server(FastAPI):
     async def spectator(
         self, id: str, side: str | None = None, *, delay_turns: int | None = None
     ) -> str:
-        """A token that only reads: one `side` as it plays, or everything `delay_turns` late."""
+        """A read-only token: for one `side` as it plays, or for everything `delay_turns` late."""
         checked({"side": side, "delay_turns": delay_turns}, NewSpectator)
         return await seats.add_spectator(await self._registry.find(id), side, delay_turns or 0)
 

@@ -170,7 +170,7 @@ class Unpacker:
                 form = forms[listed(each)[0]]
                 name, fields = form.name, form.read(each[1:])
             elif each < 0:
-                name, fields = _STOCK[each][0], _plain(_STOCK[each][1])  # which copies them
+                name, fields = _STOCK[each][0], _plain(_STOCK[each][1])  # `_plain` makes a copy
             else:
                 yield entity, forms[each].name, None
                 continue

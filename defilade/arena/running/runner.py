@@ -98,7 +98,7 @@ def check_rules(store: ResultsFolder) -> None:
 def complete(store: ResultsFolder, executor: Executor, progress: Progress | None) -> Results:
     """Play all that a folder lacks, round by round if it is Swiss, and write its reports."""
     if store.tournament.sandbox:
-        store.save(located(store.tournament, store.path))  # with its retired entrants
+        store.save(located(store.tournament, store.path))  # to hide retired entrants' files too
     with closing(WatchPages(store)) as pages:
         while True:
             _play_missing(store, executor, pages, progress or (lambda *_: None))

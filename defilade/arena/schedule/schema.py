@@ -44,7 +44,7 @@ def _number(low: float, high: float, units: Mapping[str, float] = {}) -> Form:
             unit = next(filter(written.endswith, units), "")
             with suppress(ValueError):
                 value = float(written.removesuffix(unit)) / units.get(unit, 1)
-        return checked(float(value) if isinstance(value, float) else value, kind)  # or NumPy's
+        return checked(float(value) if isinstance(value, float) else value, kind)  # NumPy's too
 
     return Form(kind, plain)
 

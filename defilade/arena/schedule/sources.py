@@ -112,7 +112,7 @@ def _imported(entry: Path) -> Iterator[Path]:
 
 
 def _walk(folder: Path, results: Path) -> Iterator[Path]:
-    """The files in a folder, less results, hidden files and what running a bot leaves."""
+    """The files in a folder, without results, hidden files, caches and logs."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [
             name

@@ -105,7 +105,7 @@ def _locked(folder: Path) -> Iterator[sqlite3.Connection]:
     with _connected(folder / ".lock") as lock:
         _lock(lock, folder)
         with _connected(folder / DATABASE) as db:
-            _stored(db, folder)  # a stranger's file must not be touched
+            _stored(db, folder)  # refuses another program's file, before anything is written
             # A commit then survives any death of the process, without waiting for the disk.
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
             yield db

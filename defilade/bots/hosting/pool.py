@@ -37,7 +37,7 @@ class _Worker:
         self._killed = self._retired = False
 
     def ask(self, packed: bytes, seconds: float | None) -> Reply:
-        if self._killed:  # just as it gave its last reply
+        if self._killed:  # its time ran out just as it gave its last reply
             self.close()
         process = self._process = self._process or self._start()
         self._killed = False

@@ -118,7 +118,7 @@ def sandboxed(
     readable = [*_runtime(), *needs, *own]
     disk = str(sandbox.disk << 20)
     limits = {"data": sandbox.memory << 20, "fsize": disk, "core": 0, "nofile": 1024}
-    # One more than is allowed, so that the bot is told which limit it has passed.
+    # The kernel allows one process too many, so that our own check can name the limit.
     limits["nproc"] = sandbox.processes + OWN_PROCESSES
     return [
         # bubblewrap stays in the sandbox as its first process, whose environment can be read.

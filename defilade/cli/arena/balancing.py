@@ -90,7 +90,7 @@ def _varied(given: list[str]) -> dict[str, list[Any]]:
 
 
 def _array(values: str) -> list[Any]:
-    """Values as TOML reads them. There are none if one is a bare word, which is text."""
+    """Values as TOML reads them, or an empty list if it cannot, as with a bare word."""
     with suppress(tomllib.TOMLDecodeError, RecursionError):
         return list(to_builtins(tomllib.loads(f"values = [{values}]")["values"]))
     return []

@@ -29,7 +29,7 @@ class Draft:
         self._lanes: set[Cell] = set()
         self._claimed: set[Cell] = set()
         self._edges: dict[Pair, str] = {}
-        # The standard library promises the same draws in every version only for floats.
+        # Not `random`, whose integers may differ between versions of Python.
         self._draws = (blake2b(f"{key}/{n}".encode(), digest_size=8).digest() for n in count())
 
     def between(self, low: int, high: int) -> int:

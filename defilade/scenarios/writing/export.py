@@ -99,7 +99,7 @@ def plain(key: str, value: Any) -> Any:
 
 
 def _terrain(scenario: Scenario) -> dict[str, Any]:
-    """The kinds that the catalogue would get wrong, or that nothing on the map would bring in."""
+    """The kinds that differ from the catalogue's, or that the map alone would not load."""
     usual = {kind.name: kind for kind in builtin_terrain()}
     implied = {scenario.terrain[number].name for number in set(scenario.cells)}
     implied |= {scenario.terrain[number].name for _, _, number in scenario.edges}

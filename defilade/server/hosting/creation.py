@@ -18,7 +18,7 @@ from defilade.server.storage.records import Needs, Progress, Record, Terms, is_l
 from defilade.server.workers import uploads
 from defilade.server.workers.recorded_match import RecordedMatch
 
-_SHORT_UPLOAD = 2048  # bytes, which are quick to read whatever they say
+_SHORT_UPLOAD = 2048  # bytes: a scenario this short is always quick to read
 _UNBEGUN = Progress(0, "", None, {}, 0, b"")
 
 

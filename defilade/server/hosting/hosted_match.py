@@ -29,7 +29,7 @@ from defilade.server.workers.recorded_match import Command, CommandResult, Recor
 T = TypeVar("T")
 
 _RESIGNATION = b"resign"  # its fingerprint
-_ROW_BYTES = 100  # what even an empty request takes to store
+_ROW_BYTES = 100  # the storage that even an empty request uses
 log = logging.getLogger(__name__)
 
 

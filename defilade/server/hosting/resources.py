@@ -38,7 +38,7 @@ class Resources:
 
     @property
     def room_for_listeners(self) -> int:
-        """A share of the connections. The rest are for requests that end at once."""
+        """How many connections may wait for events. The rest are kept for short requests."""
         return room_for(self.limits.connections)[0] * 3 // 4
 
     def lanes(self, kind: str) -> Lanes:

@@ -82,7 +82,7 @@ async def reissue(hosted: HostedMatch, side: str | None) -> str:
 
 
 async def add_spectator(hosted: HostedMatch, side: str | None, delay_turns: int) -> str:
-    """A token that only reads: a side's view as it is, or with no side everything, late."""
+    """A read-only token: for a side's live view, or with no side for everything, delayed."""
     _check_side(hosted, side)
     token, most = new_token(), hosted.resources.limits.spectators
 

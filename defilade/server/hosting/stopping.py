@@ -51,7 +51,7 @@ class Stopping:
         theirs = signal.getsignal(signal.SIGTERM)
         if callable(theirs) and threading.current_thread() is threading.main_thread():
             for number in (signal.SIGTERM, signal.SIGINT):
-                if signal.getsignal(number) == theirs:  # else Ctrl-C need not mean to stop
+                if signal.getsignal(number) == theirs:  # a host may use Ctrl-C for other ends
                     self._theirs[number] = theirs
                     signal.signal(number, self._heard)
 

@@ -54,7 +54,7 @@ class TurnDriver:
                 self._stranded.add(needs)
 
     async def stranded(self) -> int:
-        """How many open matches this server cannot play. It reads them all, so not every time."""
+        """How many open matches this server cannot play. Counting is slow, so it is cached."""
         if time() - self._counted > _RECOUNT_SECONDS:
             self._counted = time()
             self._count_stranded(await self._db.run(self._timetable.needs))
@@ -132,7 +132,7 @@ class TurnDriver:
             log.error("match %s is held up for %s s: %r", turn.id, pause, error, exc_info=cause)
             again, self._pauses[turn.number] = time() + pause, min(2 * pause, RETRY_SECONDS[1])
         if again is not None:
-            with suppress(Refusal):  # then its lease runs out
+            with suppress(Refusal):  # if this fails, the turn falls due when its lease ends
                 await self._db.run(self._timetable.put_off, [turn], again)
             self._wake.set()
 

@@ -30,7 +30,7 @@ async def metrics(call: Call) -> Response:
     """This process's figures, for Prometheus. From another machine it needs the key."""
     call.context.access.admit_scraper(call.token, call.peer)
     resources = call.registry.resources
-    with suppress(Refusal):  # in an outage the rest matter all the more
+    with suppress(Refusal):  # the other figures are still wanted when the database is down
         resources.metrics.open.set(await resources.store.open_count())
         resources.metrics.stranded.set(await call.registry.driver.stranded())
     return Response(generate_latest(resources.metrics.registry), 200, PRIVATE, CONTENT_TYPE_LATEST)

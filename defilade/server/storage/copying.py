@@ -58,7 +58,7 @@ def _require_matches(folder: Path) -> None:
 
 def _copy_file(source: Place, part: Path) -> None:
     file = Path(source, FILE).resolve()
-    # SQLite would want to make its log, and on a read-only disk there is none to miss.
+    # SQLite cannot make its log on a read-only disk. If there is no log, `immutable` loses nothing.
     sealed = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
     address = f"{file.as_uri()}?{'immutable=1' if sealed else 'mode=rw'}"
     with ExitStack() as held:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 VERSION = 2
 log = logging.getLogger(__name__)
 
-# Both databases take this, once they have put in their own names for the types.
+# The schema of both databases. Each fills in its own names for the types.
 TABLES = """
 CREATE TABLE matches (
     number {serial}, id TEXT NOT NULL UNIQUE, terms {bytes} NOT NULL, needs TEXT NOT NULL,
@@ -71,7 +71,7 @@ class Database(ABC):
     """Statements, with `?` for parameters. They block, so the event loop goes through `run`."""
 
     shared = False  # whether other processes may write to it
-    skip_locked = ""  # what has a SELECT lock its rows, and pass over those that are locked
+    skip_locked = ""  # the clause that makes a SELECT lock its rows, and skip locked ones
     failure: type[Exception]
 
     def __init__(self, threads: int) -> None:

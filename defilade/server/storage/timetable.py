@@ -24,10 +24,10 @@ class Timetable:
 
     def __init__(self, db: Database, grace_seconds: float) -> None:
         self._db, self._grace = db, grace_seconds
-        self._attended = 0.0  # which a shared database keeps instead
+        self._attended = 0.0  # a shared database keeps this in `totals` instead
 
     def attend(self, stranded: Collection[Needs]) -> int:
-        """Note that a server is up, and what it cannot play. Gives how many clocks got grace."""
+        """Note that a server is up, and what it cannot play. Gives how many clocks it extended."""
         db, now = self._db, time()
         if not db.shared:
             graced = 0
@@ -49,7 +49,7 @@ class Timetable:
         """`attend`, at start-up. Matches that this server rescues from stranding get grace too."""
         db = self._db
         with db.transaction():
-            if not db.shared:  # then whoever held a bot's lease is gone
+            if not db.shared:  # no other process can hold a bot's lease
                 db.execute("UPDATE matches SET due = 0 WHERE due > 0 AND deadline IS NULL")
             ((text,),) = db.execute("SELECT stranded FROM totals")
             waiting = msgspec.json.decode(text, type=list[Needs])

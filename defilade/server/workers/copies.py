@@ -48,7 +48,7 @@ def run(job: Job) -> Any:
 
 
 def load(job: Job, history: History) -> None:
-    """Update the copy for a job. It is sent the whole job, so that it runs where that does."""
+    """Update the copy for a job. It takes the whole job, so as to run in the same process."""
     copies = _copies()
     if copy := updated(copies.pop(job.id, None), history, job.extensions):
         copies[job.id] = copy

@@ -85,7 +85,7 @@ class Lanes:
             turn = asyncio.ensure_future(lane.lock.acquire())
             while not turn.done() and self._choose(match, lane) is lane:
                 await asyncio.wait([turn], timeout=_PATIENCE / 4)
-            if not turn.cancel():  # as it has the lock
+            if not turn.cancel():  # it cannot be cancelled once it has the lock
                 return lane
             lane.queue -= 1
 

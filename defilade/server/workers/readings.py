@@ -18,7 +18,7 @@ SELDOM_CHANGING = ("map", "rules")
 
 
 def view(known: View, seq: int, map_tag: str | None) -> bytes:
-    """A view with its `seq`. Given a `map_tag`, it has its own, and if they match no map."""
+    """A view with its `seq`, and if asked its `map_tag`. A matching tag leaves the map out."""
     whole = known.to_json()
     if map_tag is None:
         return b'{"seq":%d,%b' % (seq, whole[1:])

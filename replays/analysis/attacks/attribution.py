@@ -14,8 +14,8 @@ class _Credit:
 
     def __init__(self) -> None:
         self._attacks: dict[str | None, dict[int, int]] = {}  # by unit, and then by id
-        self._harmed: dict[Any, dict[int | None, None]] = {}  # that damaged a cell or an edge
-        self._fatal: dict[Any, int | None] = {}  # that killed a unit, by it and by its cell
+        self._harmed: dict[Any, dict[int | None, None]] = {}  # by site, the attacks on it
+        self._fatal: dict[Any, int | None] = {}  # the attack that killed, by unit and by cell
         self._troubled: dict[str | None, dict[str | None, int | None]] = {}  # by target, attacker
         self._latest: int | None = None
 

@@ -238,7 +238,7 @@ def cropped(case: Case) -> Iterator[Case]:
     xs, ys = zip(*used or [(0, 0)], strict=True)
     for spare in (0, 1, 3):
         left, top = max(0, min(xs) - spare), max(0, min(ys) - spare)
-        top -= top % 2 if it.grid == "hex" else 0  # odd rows are set in
+        top -= top % 2 if it.grid == "hex" else 0  # on hexes, odd rows must stay odd
         right, bottom = min(it.width, max(xs) + spare + 1), min(it.height, max(ys) + spare + 1)
         yield _within(case, range(left, right), range(top, bottom))
         yield _within(case, range(right), range(bottom))  # for a check that names a cell

@@ -104,7 +104,7 @@ class _Search:
 
     def first_of(self, cases: Iterable[Case], seeds: int = 0) -> bool:
         """Take the first of some cases that will do, with its own seed or one of the first few."""
-        with suppress(ValueError):  # a scenario that cannot be
+        with suppress(ValueError):  # an edit may give an invalid scenario
             for case in (each for each in cases if each.size < self.best.size):
                 for seed in (case.seed, *range(seeds)):
                     if self.offer(partial(replace, case, seed=seed)):

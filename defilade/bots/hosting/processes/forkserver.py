@@ -45,7 +45,7 @@ def _supervise(control: socket.socket, streams: Sequence[int]) -> None:
     """Start a bot, wait for it and exit. It returns only in the fork that is to run a class."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    if sys.platform == "linux":  # orphans come here, so leaving the process group is no escape
+    if sys.platform == "linux":  # adopt orphans, so that leaving the process group is no escape
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     try:
         with control.makefile("rb") as lines:

@@ -135,7 +135,7 @@ def _ground(
             )
     canvas = Canvas(terrain + relief)
     cells, heights = canvas.blank(), canvas.blank()
-    if palette.default:  # only where it differs from the terrain of empty cells
+    if palette.default:  # it is 0 if it is the terrain of empty cells
         canvas.paint(cells, terrain, lambda gid, place: palette.default)
     canvas.paint(cells, terrain, palette.terrain)
     canvas.paint(heights, relief, palette.level)
