@@ -26,10 +26,10 @@ ANNOTATED = {
     "rules": "row picture",
     "rules.attacks": "aim cover d10 impact legality",
     "rules.tactics": "awareness melee movement",
-    "ecs": "declaration truth tables rolling reporting world knowledge",
+    "ecs": "agenda declaration dice truth tables rolling reporting world knowledge",
     "effects": "ending fog moves sightings strikes units",
     "systems": "movement targeting turn_end",
-    "match": "checks planning previews rollout view match",
+    "match": "checks planning previews rollout story view match",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
 }
@@ -38,6 +38,7 @@ ANNOTATED = {
 # Without `binding`, Python checks the type of a method's `self`, and a wrong one cannot crash it.
 COMMON = {"language_level": 3, "annotation_typing": False, "binding": False}
 COMMON |= {"embedsignature": True, "embedsignature.format": "clinic"}
+COMMON |= {"optimize.unpack_method_calls": False, "emit_code_comments": False}
 ENGINE = COMMON | {"infer_types": True, "nonecheck": True}
 BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
 

@@ -50,6 +50,12 @@ class Declarations:
         classes = [(name, it) for name, tree in self.trees.items() for it in tree.body]
         while found := {it.name: name for name, it in classes if self._is_new_class(it)}:
             self.homes |= found
+        bases = {ast.unparse(base) for _, it in classes for base in getattr(it, "bases", ())}
+        self.final = self.homes.keys() - bases
+        self.others = {
+            module: "".join(text for name, text in sources.items() if name != module)
+            for module in names
+        }
         self.functions = {
             (name, it.name)
             for name, it in classes
@@ -85,7 +91,16 @@ class Declarations:
         ]
         return f"@cython.locals({', '.join(listed)})" if listed else ""
 
-    def _signature(self, function: ast.FunctionDef) -> Iterator[str]:
+    def _is_hidden(self, module: str, name: str, method: bool) -> bool:
+        """Whether Python never calls a function, so that it needs no wrapper."""
+        if not name.startswith("_") or not method:
+            return name.startswith("_")
+        uses = re.findall(rf"(\w*)\.{name}\b(\(?)", self.sources[module])
+        return set(uses) <= {("self", "(")} and not re.search(
+            rf"(?<!\bself)\.{name}\b", self.others[module]
+        )
+
+    def _signature(self, module: str, function: ast.FunctionDef, method: bool) -> Iterator[str]:
         given = function.args.args
         required = len(given) - len(function.args.defaults)
         arguments = [
@@ -94,18 +109,21 @@ class Declarations:
             for place, it in enumerate(given)
         ]
         yield self._locals(function, True)
-        yield f"cpdef {self._c_type(function.returns)} {function.name}({', '.join(arguments)})"
+        keyword = "cdef" if self._is_hidden(module, function.name, method) else "cpdef"
+        yield f"{keyword} {self._c_type(function.returns)} {function.name}({', '.join(arguments)})"
 
-    def _class(self, node: ast.ClassDef) -> Iterator[str]:
+    def _class(self, module: str, node: ast.ClassDef) -> Iterator[str]:
         bases = [ast.unparse(base) for base in node.bases]
         if bases == ["Piece"]:  # rows are made in thousands, and hold no cycles
             yield "@cython.no_gc"
+        if node.name in self.final:
+            yield "@cython.final"
         yield f"cdef class {node.name}{f'({bases[0]})' if bases else ''}:"
         for each in node.body:
             if isinstance(each, ast.AnnAssign):
                 yield f"    cdef public {self._c_type(each.annotation)} {ast.unparse(each.target)}"
             elif isinstance(each, ast.FunctionDef) and _is_plain(each):
-                yield from (f"    {line}" for line in self._signature(each) if line)
+                yield from (f"    {line}" for line in self._signature(module, each, True) if line)
 
     def files(self, module: str) -> tuple[str, str]:
         """A module's .pxd file and its source."""
@@ -115,11 +133,11 @@ class Declarations:
             if isinstance(node, ast.ImportFrom):
                 imports += self._import(node, lines)
             elif isinstance(node, ast.FunctionDef) and _is_plain(node):
-                pxd += self._signature(node)
+                pxd += self._signature(module, node, False)
             elif constant := re.fullmatch(r"(_[A-Z_]+) = \d+", ast.unparse(node)):
                 pxd.append(f"cdef long long {constant[1]}")
             elif isinstance(node, ast.ClassDef) and in_c:
-                pxd += self._class(node)
+                pxd += self._class(module, node)
             for each in node.body if isinstance(node, ast.ClassDef) else [node]:
                 if isinstance(each, ast.FunctionDef) and not (
                     _is_plain(each) and (in_c or each is node)

@@ -7,12 +7,13 @@ from defilade.rules.component import Audience as Audience
 from defilade.rules.component import Component as Component
 
 MATCH = "@match"
+SIDE = "@side:"
 
 
 @lru_cache(maxsize=256)
 def side_entity(side: str) -> str:
     """The entity of a side."""
-    return f"@side:{side}"
+    return f"{SIDE}{side}"
 
 
 def cell_entity(cell: Site) -> str:

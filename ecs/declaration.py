@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
 
+from defilade.board.native import read_slot, write_slot
 from defilade.components import Component, Rolls, Script
 from defilade.components.cells import Scenery
 from defilade.components.match import Clock, MoreTerrain, Result, Standing
@@ -16,8 +17,54 @@ _HIDING = {"gone_to_ground", "fired", "marked_by", "found_by", "blindness", "tra
 _IN_PLAY = {"side", "at", "hp", "zone", "arrives", "exited"}
 _OF_THE_MATCH = (Clock, Result, Standing, Rolls, Script, MoreTerrain)
 
-# A type of component; and if only a field lapses, that field, its default and its row's attribute.
-Lapse = tuple[Any, str | None, Any, str | None]
+
+class Read:
+    """A field of a component that the rules read, and the attribute of a row that keeps it."""
+
+    field: str
+    attribute: str
+    blank: Any
+    in_component: Any  # their descriptors, which compiled code calls directly
+    in_row: Any
+
+    def __init__(self, kind: type[Component], field: str, attribute: str) -> None:
+        self.field, self.attribute, self.blank = field, attribute, getattr(BLANK, attribute)
+        self.in_component, self.in_row = getattr(kind, field, None), getattr(Row, attribute, None)
+
+    def value(self, component: Component | None) -> Any:
+        """What the attribute is for a component, or for its absence."""
+        if component is None:
+            return self.blank
+        if self.field is WHOLE or self.field is PRESENT:
+            return component if self.field is WHOLE else True
+        return read_slot(component, self.field, self.in_component)
+
+
+class Lapse:
+    """A type of component that ends with a lifetime, or one `field` that goes back to a default."""
+
+    kind: type[Component]
+    field: str | None
+    default: Any
+    read: Read | None  # if rows keep the field
+    latest: tuple[Any, Any]  # a component and what it became: the next is most often the same
+
+    def __init__(self, kind: type[Component], field: str | None, read: Read | None) -> None:
+        self.kind, self.field, self.read, self.latest = kind, field, read, (None, None)
+        self.default = {each.name: each.default for each in fields(kind)}[field] if field else None
+
+    def is_due(self, row: Row) -> bool:
+        """Whether a row keeps the field, and it is not at its default."""
+        read = self.read
+        return read is not None and read_slot(row, read.attribute, read.in_row) is not self.default
+
+    def after(self, component: Component) -> Component:
+        """A component with the field at its default."""
+        before, after = self.latest
+        if component is not before:
+            after = replace(component, **{str(self.field): self.default})
+            self.latest = component, after
+        return after  # type: ignore[no-any-return]
 
 
 class Declaration:
@@ -25,7 +72,7 @@ class Declaration:
 
     kind: type[Component]
     name: str
-    reads: tuple[tuple[str, str, Any], ...]  # a field, its attribute, and the attribute's blank
+    reads: list[Read]
     counts: bool  # it decides whether, or where, a unit is in play
     enlists: bool
     hides: bool
@@ -36,7 +83,7 @@ class Declaration:
     def __init__(self, kind: type[Component], name: str, house: bool) -> None:
         self.kind, self.name = kind, name
         reads = {} if house else kind.reads
-        self.reads = tuple([(field, it, getattr(BLANK, it)) for field, it in reads.items()])
+        self.reads = [Read(kind, field, attribute) for field, attribute in reads.items()]
         kept = set(reads.values())
         self.counts = bool(kept & _IN_PLAY)
         self.enlists = "side" in kept or "altitude" in kept
@@ -46,20 +93,14 @@ class Declaration:
 
     def write(self, row: Row, component: Component | None) -> None:
         """Put a component, or its absence, into a row."""
-        read: tuple[str, str, Any]
         for read in self.reads:
-            if component is None:
-                setattr(row, read[1], read[2])
-            elif read[0] is WHOLE or read[0] is PRESENT:
-                setattr(row, read[1], component if read[0] is WHOLE else True)
-            else:
-                setattr(row, read[1], getattr(component, read[0]))
+            write_slot(row, read.attribute, read.in_row, read.value(component))
         row.made = None
 
     def read(self, row: Row) -> Any:
         """The component that a row stands for, or None."""
-        values = {field: getattr(row, attribute) for field, attribute, _ in self.reads}
-        if self.kind not in EVERY_UNIT and list(values.values()) == [it[2] for it in self.reads]:
+        values = {it.field: getattr(row, it.attribute) for it in self.reads}
+        if self.kind not in EVERY_UNIT and list(values.values()) == [it.blank for it in self.reads]:
             return None
         if WHOLE in values:
             return values[WHOLE]
@@ -70,7 +111,6 @@ class Declaration:
         """What ends with a lifetime."""
         own = self.kind.lifetime
         if not isinstance(own, Mapping):
-            return [(self.kind, None, None, None)] if own == lifetime else []
-        defaults = {each.name: each.default for each in fields(self.kind)}
-        kept = {field: attribute for field, attribute, _ in self.reads}
-        return [(self.kind, it, defaults[it], kept.get(it)) for it in own if own[it] == lifetime]
+            return [Lapse(self.kind, None, None)] if own == lifetime else []
+        kept = {it.field: it for it in self.reads}
+        return [Lapse(self.kind, it, kept.get(it)) for it in own if own[it] == lifetime]

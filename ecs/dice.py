@@ -19,10 +19,12 @@ PURPOSES = (
     "initiative",
     "morale",
 )
-_as_number = int.from_bytes
+_copy, _update, _digest = blake2b.copy, blake2b.update, blake2b.digest
+_USUAL = 8  # rolls for one purpose in a turn, whose keys are kept
+_SMALL = 2147483648  # sides, so that a remainder and four more bytes fit in 64 bits
 
 
-def seed_bytes(seed: int) -> bytes:
+def seed_bytes(seed: Any) -> bytes:
     """A seed as it is stored."""
     if not hasattr(seed, "__index__") or not 0 <= seed < 1 << 128:
         raise ValueError(f"a seed is an integer from 0 to 2**128 - 1, not {seed!r}")
@@ -32,13 +34,42 @@ def seed_bytes(seed: int) -> bytes:
 class KeyedDice:
     """The dice of one seed. It never changes, so forks share it."""
 
-    def __init__(self, seed: int) -> None:
-        self._copy = blake2b(key=seed_bytes(seed), digest_size=32).copy
+    seed: Any
+    keyed: Any  # a hash that has had only the seed
+
+    def __init__(self, seed: Any) -> None:
+        self.keyed = blake2b(key=seed_bytes(seed), digest_size=32)
         self.seed = int(seed)
 
-    def number(self, turn: int, subject: str, purpose: str, index: int) -> Any:
-        """256 random bits. Its digits in base n are the faces, less one, of n-sided dice."""
-        key = f"{turn}:{len(subject)}:{subject}{len(purpose)}:{purpose}{index}"
-        hasher = self._copy()
-        hasher.update(key.encode())
-        return _as_number(hasher.digest())
+    def bits(self, roller: bytes, purpose: str, index: int) -> bytes:
+        """256 random bits. As a number in base n, its digits are n-sided dice's faces less one."""
+        kept: list[bytes] | None = _KEYS.get(purpose) if index < _USUAL else None
+        hasher = _copy(self.keyed)
+        _update(hasher, roller + (_purpose_key(purpose, index) if kept is None else kept[index]))
+        return _digest(hasher)
+
+
+def roller_key(turn: int, subject: str) -> bytes:
+    """The part of a roll's key that says who rolls, and when."""
+    return f"{turn}:{len(subject)}:{subject}".encode()
+
+
+def _purpose_key(purpose: str, index: int) -> bytes:
+    return f"{len(purpose)}:{purpose}{index}".encode()
+
+
+_KEYS = {it: [_purpose_key(it, index) for index in range(_USUAL)] for it in PURPOSES}
+
+
+def last_digit(bits: bytes, base: Any) -> Any:
+    """`int.from_bytes(bits) % base`, which is slow for the usual small dice."""
+    if base >= _SMALL:
+        return int.from_bytes(bits) % base
+    small: int = base
+    rest: int = 0
+    place: int
+    for place in range(len(bits)):
+        rest = rest << 8 | bits[place]
+        if place & 3 == 3:
+            rest %= small
+    return rest

@@ -4,16 +4,30 @@ from typing import Any
 
 from defilade.components import Rolls, Script
 from defilade.components.base import MATCH
-from defilade.ecs.dice import DICE_PER_HASH, KeyedDice
+from defilade.ecs.dice import DICE_PER_HASH, KeyedDice, last_digit, roller_key
 from defilade.ecs.tables import Tables
 from defilade.rules.dice import Dice
+
+_as_number = int.from_bytes
+
+
+class Roller:
+    """An entity that has rolled in this step, and how often in the turn for each purpose."""
+
+    turn: int
+    key: bytes
+    counts: dict[str, int]
+
+    def __init__(self, turn: int, subject: str, saved: Rolls | None) -> None:
+        self.turn, self.key = turn, roller_key(turn, subject)
+        self.counts = {} if saved is None or saved.turn != turn else {**saved.counts}
 
 
 class Rolling(Tables):
     """Tables that roll dice. How many each entity has rolled is a component too."""
 
     dice: KeyedDice
-    rolled: dict[str, Rolls]  # the counts of this step, which are written at its end
+    rolled: dict[str, Roller]  # their counts are written at the end of the step
     script: Script | None
 
     def roll(self, subject: str, purpose: str, sides: Any) -> Any:
@@ -22,7 +36,7 @@ class Rolling(Tables):
             raise ValueError(f"a die has a whole number of sides, not {sides!r}")
         if self.script is not None and (face := self._loaded(purpose, sides)):
             return face
-        return self._number(subject, purpose) % sides + 1
+        return last_digit(self._bits(subject, purpose), sides) + 1
 
     def roll_dice(self, subject: str, purpose: str, dice: Dice) -> tuple[int, ...]:
         """Roll the dice of an expression. `dice.total(sum(faces))` is the result."""
@@ -31,23 +45,19 @@ class Rolling(Tables):
         count: int = dice.count
         for place in range(count):
             if place % DICE_PER_HASH == 0:
-                number = self._number(subject, purpose)
+                number = _as_number(self._bits(subject, purpose))
             number, face = divmod(number, dice.sides)
             faces.append((self.script and self._loaded(purpose, dice.sides)) or face + 1)
         return tuple(faces)
 
-    def _number(self, subject: str, purpose: str) -> Any:
-        turn, rolls = self.truth.clock.turn, self.rolled.get(subject)
-        if rolls is None or rolls.turn != turn:
-            saved = self.find(subject, Rolls)
-            fresh = saved is None or saved.turn != turn
-            rolls = self.rolled[subject] = Rolls(
-                turn, {} if fresh or not saved else {**saved.counts}
-            )
-        counts: dict[str, int] = rolls.counts
-        index = counts.get(purpose, 0)
-        counts[purpose] = index + 1
-        return self.dice.number(turn, subject, purpose, index)
+    def _bits(self, subject: str, purpose: str) -> bytes:
+        roller: Roller | None = self.rolled.get(subject)
+        if roller is None or roller.turn != self.truth.turn:
+            roller = Roller(self.truth.turn, subject, self.find(subject, Rolls))
+            self.rolled[subject] = roller
+        index: int = roller.counts.get(purpose, 0)
+        roller.counts[purpose] = index + 1
+        return self.dice.bits(roller.key, purpose, index)
 
     def _loaded(self, purpose: str, sides: Any) -> int | None:
         faces = self.script.faces if self.script else {}
@@ -62,6 +72,7 @@ class Rolling(Tables):
 
     def save_rolls(self) -> None:
         """Write the step's counts."""
-        for subject, rolls in self.rolled.items():
-            self.set(subject, rolls)
+        roller: Roller
+        for subject, roller in self.rolled.items():
+            self.set(subject, Rolls(roller.turn, roller.counts))
         self.rolled.clear()

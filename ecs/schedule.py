@@ -15,15 +15,15 @@ class System(esper.Processor):
     """One stage of a step. It keeps no state, since every match shares it.
 
     `steps` lists the kinds of step that it runs in: "start", "orders", "end_turn", "referee". A
-    house rule's system names the one that it runs `after` or `before`.
+    house rule's system names the one that it runs `after` or `before`. With `hears_stopped`, its
+    `on_enter` is called even if an earlier system has just killed the mover or moved it away.
     """
 
     name: ClassVar[str]
     steps: ClassVar[tuple[str, ...]] = ("orders",)
     after: ClassVar[str | None] = None
     before: ClassVar[str | None] = None
-    _work: ClassVar[str | None] = None  # the list in the Agenda without which it has nothing to do
-    _always: ClassVar[bool] = False  # `on_enter` is called even if a hook has killed the mover
+    hears_stopped: ClassVar[bool] = False
 
     def run(self, world: Any) -> None:
         """Do the system's work, through the World and never the global `esper` functions."""
@@ -44,14 +44,14 @@ class Schedule:
         self.systems = tuple(system() for system in systems)
         self.by_step = {
             kind: tuple(
-                (each.name, each.run, type(each) in house, each._work)
+                (each.name, each.run, type(each) in house)
                 for each in self.systems
                 if kind in each.steps
             )
             for kind in _KINDS
         }
         self.on_enter = tuple(
-            (each.name, each.on_enter, type(each) in house, each._always)
+            (each.name, each.on_enter, type(each) in house, each.hears_stopped)
             for each in self.systems
             if type(each).on_enter is not System.on_enter
         )

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import msgspec
 
 from defilade.components import Clock, Component, Profile, Result, Standing
-from defilade.components.base import side_entity
 from defilade.ecs.codec import Codec, State
 from defilade.ecs.declaration import Declaration
 from defilade.ecs.queries import query
@@ -95,7 +94,7 @@ class Tables:
 
     def standing(self, side: str) -> Standing:
         """A side's points, and whether it has conceded."""
-        return self.get(side_entity(side), Standing)
+        return self.truth.standings[side]
 
     def set(self, entity: str, component: Component) -> None:
         """Give an entity a component, in place of any of its type. A new name is a new entity."""

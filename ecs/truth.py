@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from defilade.board.board import Board
 from defilade.board.grid import Site
 from defilade.board.troops import Troops
-from defilade.components import Clock, Component, CoverObject, Door, Ground, Result, Smoke
-from defilade.components.base import MATCH, ends_of, site_of
+from defilade.components import Clock, Component, CoverObject, Door, Ground, Result, Smoke, Standing
+from defilade.components.base import MATCH, SIDE, ends_of, site_of
 from defilade.ecs.declaration import Declaration
 from defilade.rules.battlefield import Battlefield
 from defilade.rules.picture import Picture
@@ -31,7 +31,9 @@ class Truth(Picture):
     """Everything, and the few lists that save a step from looking at every unit."""
 
     clock: Clock
+    turn: int  # the clock's, which every roll reads
     result: Result | None
+    standings: dict[str, Standing]
     unaware: int  # the number of units that are unaware
     bits: dict[str, int]
     team_bits: dict[str, int]
@@ -48,7 +50,7 @@ class Truth(Picture):
         Picture.__init__(self, field, modifiers)
         self.bits, self.team_bits, self.result = field.bits, field.team_bits, None
         self.living = dict.fromkeys((0, *self.bits.values()), 0)
-        self.present, self.unaware = self.living.copy(), 0
+        self.present, self.unaware, self.standings = self.living.copy(), 0, {}
         self.sensed, self.dying, self.broken, self.scenery, self.shared = {}, {}, {}, {}, False
         self.boards = dict.fromkeys(field.alliances if field.doors else (), self.board)
         self.kept_sight = self.blank_sight.among(self.board, self.troops)
@@ -64,6 +66,7 @@ class Truth(Picture):
         twin.marked_units, twin.extras = self.marked_units.copy(), self.extras.copy()
         twin.bits, twin.team_bits, twin.boards = self.bits, self.team_bits, self.boards
         twin.clock, twin.result, twin.unaware = self.clock, self.result, self.unaware
+        twin.turn, twin.standings = self.turn, self.standings
         twin.living, twin.present = self.living.copy(), self.present.copy()
         twin.sensed, twin.dying = self.sensed.copy(), self.dying.copy()
         twin.broken, twin.scenery = self.broken.copy(), self.scenery
@@ -94,6 +97,10 @@ class Truth(Picture):
             self._follow_scenery(entity, held)
         elif entity == MATCH:
             self.clock, self.result = held[Clock], held.get(Result)
+            self.turn = self.clock.turn
+        elif declared.kind is Standing and entity.startswith(SIDE):
+            self.standings = self.standings.copy()  # forks share it
+            _put(self.standings, entity.removeprefix(SIDE), component)
 
     def _follow_row(self, name: str, declared: Declaration, component: Any) -> None:
         troops = self.troops

@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
-
 from defilade.board.grid import Cell
 from defilade.components import Component, Script
-from defilade.components.base import MATCH, side_entity
+from defilade.components.base import MATCH, SIDE, side_entity
 from defilade.components.events import Attacked
 from defilade.components.orders import Order
+from defilade.ecs.agenda import Agenda
 from defilade.ecs.declaration import Lapse
 from defilade.ecs.dice import KeyedDice
 from defilade.ecs.reporting import Reporting
-from defilade.ecs.step import Agenda, Stage
+from defilade.ecs.step import Stage
 from defilade.ecs.truth import Truth
 from defilade.rules.battlefield import Battlefield
 from defilade.rules.recruit import Recruit
@@ -70,10 +69,10 @@ class World(Reporting):
         self.first_change = self.first_event = self.depth = 0
         self.script, field = self.find(MATCH, Script), self.truth.field
         try:
-            for name, method, house, work in self.book.schedule.by_step[step.kind]:
-                if work is None or getattr(step, work):
-                    self.hand_to(name, house)
-                    method(self)
+            systems: tuple[tuple[str, Any, bool], ...] = self.book.schedule.by_step[step.kind]
+            for name, method, house in systems:
+                self.hand_to(name, house)
+                method(self)
             self.hand_to("expiry", False)
             self.expire("step", None)
             self.hand_to("dice", False)
@@ -107,8 +106,8 @@ class World(Reporting):
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise RuntimeError(f"moves have set each other off more than {MAX_DEPTH} deep")
-        for name, method, house, always in self.book.schedule.on_enter:
-            if always or (unit.hp and unit.at == cell):
+        for name, method, house, hears_stopped in self.book.schedule.on_enter:
+            if hears_stopped or (unit.hp and unit.at == cell):
                 self.hand_to(name, house)
                 stopped = bool(method(self, unit.id, cell)) or stopped
                 if self.truth.dying or self.truth.broken:
@@ -120,35 +119,35 @@ class World(Reporting):
     def expire(self, lifetime: str, side: str | None) -> None:
         """End what has a lifetime: for all, or for the living units of a side and for that side."""
         lapses: list[Lapse] = self.codec.lapses[lifetime]
-        for kind, field, default, attribute in lapses:
-            if not self.holders.get(kind):
+        for lapse in lapses:
+            names: set[str] | None = self.holders.get(lapse.kind)
+            if not names:
                 continue
-            if attribute is not None:
-                due = self._rows_without(attribute, default, side)
+            if lapse.read is not None:
+                due = self._rows_with(lapse, side)
             else:
-                names = self.holders[kind]
                 due = [it for it in names if side is None or self._starts_turn(it, side)]
             due.sort()
             for name in due:
-                if field is None:
-                    self.remove(name, kind)
+                if lapse.field is None:
+                    self.remove(name, lapse.kind)
                 else:
-                    self.set(name, replace(self.get(name, kind), **{field: default}))
+                    self.set(name, lapse.after(self.get(name, lapse.kind)))
 
-    def _rows_without(self, attribute: str, value: Any, side: str | None) -> list[str]:
+    def _rows_with(self, lapse: Lapse, side: str | None) -> list[str]:
         """Every unit has some fields that lapse, and its row is the quickest place to look."""
         bit: int = 0 if side is None else self.truth.bits[side]
         return [
             row.id
             for row in self.truth.troops.roster
-            if (not bit or (row.bit == bit and row.hp > 0)) and getattr(row, attribute) is not value
+            if (not bit or (row.bit == bit and row.hp > 0)) and lapse.is_due(row)
         ]
 
     def _starts_turn(self, entity: str, side: str) -> bool:
         row: Row | None = self.truth.troops.get(entity)
         if row is not None:
             return row.hp > 0 and row.side == side
-        if entity.startswith(side_entity("")):
+        if entity.startswith(SIDE):
             return entity == side_entity(side)
         playing = [it for it in self.clock().order if self.truth.present[self.truth.bits[it]]]
         return [side] == playing[:1]  # what has no side lasts until the next round

@@ -4,8 +4,8 @@ from defilade.board import Cell
 from defilade.components import Smoke
 from defilade.components.base import cell_entity
 from defilade.components.events import Burst, Caught, Scattered, SmokeLaid
+from defilade.ecs.agenda import RolledAttack
 from defilade.ecs.schedule import System
-from defilade.ecs.step import RolledAttack
 from defilade.ecs.world import World
 from defilade.effects.strikes import strike
 from defilade.effects.terrain import forget_trail, wear
@@ -21,7 +21,6 @@ class Blast(System):
     """Deals the damage of blast weapons, and lays smoke."""
 
     name = "blast"
-    _work = "blasts"
     steps = ("orders", "reaction")
 
     def run(self, world: World) -> None:
@@ -44,10 +43,10 @@ def _burst(world: World, rolled: RolledAttack, burst: Detonation) -> Cell:
     if burst.scatters:
         direction = world.roll(by, "scatter_direction", len(truth.board.grid.facings))
         cells = world.roll(by, "scatter_cells", truth.rules.scatter_cells)
-        world.emit(Scattered(by, burst.at, direction, cells, rolled.attack))
+        world.emit(Scattered(by, burst.at, direction, cells, rolled.number))
         burst = scatter(truth, burst, direction - 1, cells)
     sides = truth.sight().sides_watching(burst.at, MEDIUM) | aim.attacker.team
-    world.emit(Burst(by, burst.at, aim.blast, rolled.damage, rolled.attack), sides)
+    world.emit(Burst(by, burst.at, aim.blast, rolled.damage, rolled.number), sides)
     if "shaped_charge" in aim.weapon.tags:
         strike(world, rolled, jet(truth, aim, burst))
     else:
@@ -64,7 +63,7 @@ def _catch(world: World, rolled: RolledAttack, exposure: Exposure) -> None:
         wear(world, victim, blast_loss(world.truth.rules, weapon, exposure, rolled.damage))
         return
     reaching = exposure.reaching(rolled.damage)
-    world.emit(Caught(victim.id, by, exposure.reductions, reaching, rolled.attack))
+    world.emit(Caught(victim.id, by, exposure.reductions, reaching, rolled.number))
     if reaching:
         harm(
             world,
@@ -74,7 +73,7 @@ def _catch(world: World, rolled: RolledAttack, exposure: Exposure) -> None:
             1 + weapon.blast,
             "blast",
             by,
-            rolled.attack,
+            rolled.number,
         )
     alert(world, victim)
     sheltered = any(each.degree == "full" for each in exposure.reductions)

@@ -2,8 +2,8 @@
 
 from defilade.components.events import Plunged
 from defilade.components.orders import Charge, FallBack, Plunge
+from defilade.ecs.agenda import PlannedAttack, PlannedMove
 from defilade.ecs.schedule import System
-from defilade.ecs.step import PlannedAttack, PlannedMove
 from defilade.ecs.world import World
 from defilade.effects.moves import open_door, travel
 from defilade.effects.units import CHARGE, MOVE, fail, spend, wound
@@ -16,7 +16,6 @@ class Movement(System):
     """Takes each unit as far along its route as the truth allows."""
 
     name = "movement"
-    _work = "moves"
 
     def run(self, world: World) -> None:
         """Each mover finds the earlier ones where they stopped."""

@@ -10,7 +10,6 @@ class Penetration(System):
     """Deals the damage of every attack that is not a blast."""
 
     name = "penetration"
-    _work = "direct"
     steps = ("orders", "reaction")
 
     def run(self, world: World) -> None:

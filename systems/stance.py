@@ -16,7 +16,6 @@ class Stance(System):
     """Facings, going to ground, rings and guards. House rules' orders are paid for here too."""
 
     name = "stance"
-    _work = "stances"
 
     def run(self, world: World) -> None:
         """An order that fails is not paid for."""

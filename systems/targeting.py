@@ -2,8 +2,8 @@
 
 from defilade.components import Ammo, Approached, Engaged, FiredSecondary, Visibility
 from defilade.components.events import Attacked, CoverRolled
+from defilade.ecs.agenda import PlannedAttack, RolledAttack
 from defilade.ecs.schedule import System
-from defilade.ecs.step import PlannedAttack, RolledAttack
 from defilade.ecs.world import World
 from defilade.effects.fog import report_attack
 from defilade.effects.units import ACTION, alert, fail, raise_alarm, spend
@@ -15,12 +15,13 @@ from defilade.rules.row import Row
 from defilade.rules.shot import LIMB_BY_ROLL
 from defilade.rules.tactics.melee import first_approach
 
+_HAS_FIRED = {manner: Visibility(fired=manner) for manner in ("melee", "ranged")}
+
 
 class Targeting(System):
     """Rolls each attack. Penetration and Blast then deal the damage."""
 
     name = "targeting"
-    _work = "attacks"
     steps = ("orders", "reaction")
 
     def run(self, world: World) -> None:
@@ -29,7 +30,7 @@ class Targeting(System):
         fighting: list[Row] = []
         bodies: list[str] = []
         for planned in world.step.attacks:
-            attacker = truth.row(planned.order.unit)
+            attacker = truth.row(planned.unit)
             if fault := _fault(world, attacker, planned):
                 fail(world, planned.order, fault)
                 continue
@@ -108,8 +109,8 @@ def _roll(world: World, aim: Aim, planned: PlannedAttack, bodies: list[str]) -> 
         extra = extra_damage(truth, aim, truth.extras, d20, limb)
         damage = max(0, sum(dice) + weapon.damage.bonus) + planned.damage_bonus
         damage = max(0, damage + sum(extra.values())) if extra else damage
-        burst = detonation(truth, aim, impact) if aim.blast else None
-        rolled = RolledAttack(aim, impact, damage, attack, burst)
+        rolled = RolledAttack(aim, impact, damage, attack)
+        rolled.burst = detonation(truth, aim, impact) if aim.blast else None
         if not aim.blast:
             world.step.direct.append(rolled)
         if aim.blast or (weapon.smoke and impact.outcome == "hit"):
@@ -134,7 +135,10 @@ def _pay(world: World, aim: Aim, planned: PlannedAttack) -> None:
     elif planned.spends == "secondary":
         world.set(unit.id, FiredSecondary())
     fired = "melee" if aim.melee else "ranged"
-    world.set(unit.id, Visibility(unit.gone_to_ground, unit.marked_by, fired, unit.found_by))
+    if unit.gone_to_ground or unit.marked or unit.found:
+        world.set(unit.id, Visibility(unit.gone_to_ground, unit.marked_by, fired, unit.found_by))
+    else:
+        world.set(unit.id, _HAS_FIRED[fired])
     if unit.ammo is not None and weapon.name in unit.ammo:
         world.set(unit.id, Ammo({**unit.ammo, weapon.name: unit.ammo[weapon.name] - 1}))
     if aim.melee and target is not None:

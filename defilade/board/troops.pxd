@@ -28,7 +28,7 @@ cdef class Troops:
     cdef unsigned int in_column[32]
     cdef unsigned int in_row[32]
     cdef dict pieces
-    cdef Piece stand_in
+    cdef Piece stand_in, latest
     cdef int shift, columns, viewer
 
     @cython.locals(other=Troops)
@@ -44,7 +44,7 @@ cdef class Troops:
     cpdef mark_dirty_near(self, int x, int y, int radius)
     cpdef place(self, Piece piece, tuple cell)
     cdef inline bint shows(self, Piece piece) noexcept
-    @cython.locals(piece=Piece, swapped=bint)
+    @cython.locals(piece=Piece, swapped=bint, place=Py_ssize_t)
     cpdef get(self, unit)
     @cython.locals(piece=Piece)
     cpdef list all(self)

@@ -47,7 +47,8 @@ class Troops:
             raise TypeError("troops need a Grid")
         self.grid = grid
         self.roster: list[Any] = []
-        self.pieces: dict[str, Any] = {}
+        self.pieces: dict[str, Any] = {}  # filled when first needed, as many views never are
+        self.latest: Piece | None = None  # the same piece is most often asked for next
         self.dirty: list[Any] = []
         self.vacated: list[Cell] = []  # what was seen from these cells needs looking at again too
         self.viewer = EVERYONE
@@ -66,7 +67,8 @@ class Troops:
         other.dirty, other.vacated = self.dirty, self.vacated
         other.in_column = self.in_column
         other.in_row = self.in_row
-        other.viewer, other.stand_in, other.shown = viewer, stand_in, None
+        other.viewer, other.stand_in = viewer, stand_in
+        other.shown = other.latest = None
         return other
 
     def divide(self, shift: int) -> None:
@@ -87,7 +89,6 @@ class Troops:
             self.divide(4)
         piece.number = len(self.roster)
         self.roster.append(piece)
-        self.pieces[piece.id] = piece
         if piece.placed:
             self.sector(piece.x, piece.y).append(piece)
         self.flip(piece)
@@ -145,7 +146,12 @@ class Troops:
 
     def get(self, unit: str) -> Any:
         """The piece with an id, or None."""
-        piece: Piece | None = self.pieces.get(unit)
+        piece = self.latest
+        if piece is None or piece.id is not unit:
+            for place in range(len(self.pieces), len(self.roster)):
+                piece = self.roster[place]
+                self.pieces[piece.id] = piece
+            piece = self.latest = self.pieces.get(unit)
         if piece is None or not self.shows(piece):
             return None
         swapped = self.stand_in is not None and self.stand_in.number == piece.number

@@ -1,7 +1,7 @@
 """Sending a blow through the objects and units in its way."""
 
 from defilade.components.events import Struck
-from defilade.ecs.step import RolledAttack
+from defilade.ecs.agenda import RolledAttack
 from defilade.ecs.world import World
 from defilade.effects.terrain import wear
 from defilade.effects.units import alert, blind, harm
@@ -18,14 +18,14 @@ def strike(world: World, rolled: RolledAttack, chain: Chain) -> None:
     for thing, reaching, answer in follow(world.truth, aim, chain, rolled.damage):
         if isinstance(thing, Row):
             unit: Row = thing
-            harm(world, unit, reaching, toughness_of(aim, unit), 1, "attack", by, rolled.attack)
+            harm(world, unit, reaching, toughness_of(aim, unit), 1, "attack", by, rolled.number)
             alert(world, unit)
             if aim.weapon.blinds is not None:
                 blind(world, unit.id, aim.weapon.blinds)
         elif answer is not None:
             event = Struck(
                 by, thing.at, thing.terrain.name, reaching, answer.resistance, answer.threshold,
-                answer.outcome, answer.loss, answer.through, rolled.attack, thing.toward,
+                answer.outcome, answer.loss, answer.through, rolled.number, thing.toward,
             )  # fmt: skip
             world.emit(event, _witnesses(world, aim, thing))
             wear(world, thing, answer.loss)

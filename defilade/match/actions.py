@@ -22,8 +22,9 @@ from defilade.components.base import MATCH
 from defilade.components.events import Attacked
 from defilade.components.orders import Attack, Limb, Order
 from defilade.components.units import FIGURES
+from defilade.ecs.agenda import Agenda, PlannedAttack
 from defilade.ecs.knowledge import through_lens
-from defilade.ecs.step import Agenda, Change, PlannedAttack
+from defilade.ecs.step import Change
 from defilade.ecs.world import World
 from defilade.effects import ending, muster, terrain, units
 from defilade.effects.moves import travel
@@ -82,12 +83,11 @@ def attack(
     if world.moving is not None:
         world.moving.tell()
     survey(world)
-    first, extra = len(world.events), checked_amounts(modifiers)
-    planned = PlannedAttack(
-        Attack(name, target), target, weapon, limb, spends=None, modifiers=extra
-    )
-    world.step = Agenda("reaction", attacks=[planned])
-    for system, method, _, _ in world.book.schedule.by_step["reaction"]:
+    first, planned = len(world.events), PlannedAttack(Attack(name, target), target, weapon, limb)
+    planned.spends, planned.modifiers = None, checked_amounts(modifiers)
+    world.step = Agenda("reaction")
+    world.step.attacks.append(planned)
+    for system, method, _ in world.book.schedule.by_step["reaction"]:
         # Inside another volley, the dead and the destroyed stay until that volley ends.
         if not (outer.unsettled and system in ("destruction", "casualties")):
             world.hand_to(system, False)
@@ -98,7 +98,7 @@ def attack(
 
 def settle(world: World) -> None:
     """Remove what a hook has destroyed or killed, before the move goes on."""
-    for system, method, _, _ in world.book.schedule.by_step["reaction"]:
+    for system, method, _ in world.book.schedule.by_step["reaction"]:
         if system in ("destruction", "casualties") and not world.step.unsettled:
             world.hand_to(system, False)
             method(world)

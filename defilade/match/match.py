@@ -12,11 +12,12 @@ from defilade.components import Component, Profile, Result
 from defilade.components.events import Event
 from defilade.components.orders import Order
 from defilade.components.referee import LoadDice, RefereeOrder
+from defilade.ecs.agenda import Agenda
 from defilade.ecs.codec import State
 from defilade.ecs.dice import PURPOSES, KeyedDice, seed_bytes
 from defilade.ecs.extension import Extension
 from defilade.ecs.knowledge import Knowledge, known_to, may_see, through_lens
-from defilade.ecs.step import Agenda, Step
+from defilade.ecs.step import Step
 from defilade.ecs.world import World
 from defilade.match.actions import field_for
 from defilade.match.checks import checked_cell, refuse
@@ -77,7 +78,8 @@ class Match:
     @property
     def seed(self) -> int:
         """The seed of the dice. Whoever knows it can foresee them."""
-        return self._world.dice.seed
+        seed: int = self._world.dice.seed
+        return seed
 
     @property
     def extensions(self) -> tuple[Extension, ...]:
@@ -146,12 +148,13 @@ class Match:
         held = self._views.get(side)
         view = held() if held else None
         if view is None:
-            sides = self._world.truth.field.sides
+            world = self._world
+            sides = world.truth.field.sides
             if side not in sides:
                 raise IllegalOrder("unknown_side")
             if self._earlier is not None:
                 self._recall()
-            known = known_to(self._world, sides[sides.index(side)])
+            known = known_to(world, sides[sides.index(side)])
             view = View(known, self._stories[side], self._book, _imagined)
             self._views[side] = ref(view)
         return view
@@ -202,22 +205,25 @@ class Match:
             raise RuntimeError("a step cannot be started from inside a listener")
         if side is not None and side not in self._stories:
             raise IllegalOrder("unknown_side")
-        if self._world.result() is not None:
+        world = self._world
+        if world.result() is not None:
             raise IllegalOrder("match_over")
-        active = self._world.clock().active
+        active = world.clock().active
         refuse(None if side is None or side == active else "not_your_turn")
         return active
 
     def _run(self, agenda: Agenda, side: str | None) -> list[Event]:
-        world, stories = self._world, self._stories
+        world, stories, heard = self._world, self._stories, len(self._listeners) > 0
         active = world.clock().active
-        world.run(agenda, recording=bool(self._listeners))
-        self._views = {}
-        told = dict(zip(stories, world.told, strict=True))
-        for name, events in told.items():
-            stories[name] = stories[name].continued(events)
-        events = world.events if side is None else told[side]
-        if self._listeners:
+        world.run(agenda, heard)
+        self._views, events, place = {}, world.events, 0
+        for name in world.truth.bits:
+            story: Story = stories[name]
+            stories[name] = story.continued(world.told[place])
+            events = world.told[place] if name == side else events
+            place += 1  # noqa: SIM113
+        if heard:
+            told = dict(zip(stories, world.told, strict=True))
             self._announce(Step(agenda.kind, active, agenda.orders, world.stages, told))
         return events
 

@@ -20,8 +20,8 @@ from defilade.components.orders import (
     RaiseShield,
     Spot,
 )
+from defilade.ecs.agenda import Agenda, PlannedAttack, PlannedMove
 from defilade.ecs.knowledge import Knowledge
-from defilade.ecs.step import Agenda, PlannedAttack, PlannedMove
 from defilade.effects.units import SPENDING
 from defilade.match.checks import (
     approaches,

@@ -6,8 +6,9 @@ from typing import Any
 from defilade.board.grid import Cell
 from defilade.board.paths import Steps
 from defilade.components.orders import Attack, Move, Order
+from defilade.ecs.agenda import Agenda, PlannedAttack, PlannedMove
+from defilade.ecs.dice import last_digit, roller_key
 from defilade.ecs.knowledge import Knowledge, through_lens
-from defilade.ecs.step import Agenda, PlannedAttack, PlannedMove
 from defilade.ecs.world import World
 from defilade.match.checks import turn_fault
 from defilade.match.previews import seen_targets
@@ -42,7 +43,7 @@ class Rollout:
 
     def __init__(self, world: World, view: Any, greedy: bool, record: bool) -> None:
         self.world, self.view, self.greedy, self.count = world, view, greedy, 0
-        self.state = world.dice.number(0, "", "policy", 0) % _MASK + 1
+        self.state = last_digit(world.dice.bits(roller_key(0, ""), "policy", 0), _MASK) + 1
         self.steps = [] if record else None
         world.quiet = not world.book.schedule.extended
         world.total, world.unsummed = None, {}  # a running digest needs the journal
@@ -79,7 +80,7 @@ class Rollout:
             return
         self.agenda, self.claimed = Agenda("orders"), set()
         self.vetoed = self.view(side) if self.world.book.vetoes else None
-        for unit in known.troops.all():
+        for unit in known.troops.roster:
             if unit.bit != known.bit or not unit.placed:
                 continue
             if advancing:
@@ -132,7 +133,7 @@ class Rollout:
     def _move(self, unit: Row, route: Route) -> None:
         if route and self._allowed(order := Move(unit.id, None, route)):
             self.claimed.add(route[len(route) - 1])
-            self.agenda.moves.append(PlannedMove(order, unit.cell, route))
+            self.agenda.moves.append(PlannedMove(order, unit.cell, route, None))
 
     def _wander(self, unit: Row) -> Route:
         """A walk of any length that keeps roughly to one heading."""

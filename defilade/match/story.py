@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Struct
-
 from defilade.components.events import Event
 
 
-class Story(Struct, frozen=True, eq=False):
-    """Events, as a chain of chapters from the last back. Adding one changes no other story."""
+class Story:
+    """Events, as a chain of chapters from the last back. It never changes."""
 
-    length: int = 0
-    chapters: tuple[Any, Sequence[Event]] | None = None
+    length: int
+    chapters: tuple[Any, Sequence[Event]] | None
+
+    def __init__(self, length: int = 0, chapters: Any = None) -> None:
+        self.length, self.chapters = length, chapters
 
     def continued(self, events: Sequence[Event]) -> "Story":
         """This story with more events."""
         return Story(self.length + len(events), (self.chapters, tuple(events))) if events else self
 
-    def since(self, cursor: int) -> list[Event]:
+    def since(self, cursor: Any) -> list[Event]:
         """The events after the first `cursor` of them."""
         found, start, link = [], self.length, self.chapters
         while link is not None and start > cursor:

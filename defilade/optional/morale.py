@@ -75,7 +75,7 @@ class Pinning(System):
     name = "pinning"
     after = "casualties"
     steps = EVERY_STEP
-    _always = True  # the fire that kills a mover may wound others
+    hears_stopped = True  # the fire that kills a mover may wound others
 
     def run(self, world: World) -> None:
         """Pin the targets of the step's volley."""
