@@ -29,7 +29,7 @@ ANNOTATED = {
     "ecs": "agenda declaration dice truth tables rolling reporting world knowledge",
     "effects": "ending fog moves sightings strikes units",
     "systems": "movement targeting turn_end",
-    "match": "checks planning previews rollout story view match",
+    "match": "checks planning previews rollout story",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
 }
@@ -41,6 +41,9 @@ COMMON |= {"embedsignature": True, "embedsignature.format": "clinic"}
 COMMON |= {"optimize.unpack_method_calls": False, "emit_code_comments": False}
 ENGINE = COMMON | {"infer_types": True, "nonecheck": True}
 BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
+
+# What Cython marks as small code runs once, at import, and is slow to optimise.
+GCC = ["-g0", "-fno-plt", '-DCYTHON_SMALL_CODE=__attribute__((optimize("O0")))']
 
 
 def packages():
@@ -139,7 +142,7 @@ class Compile(build_ext):
                 # The engine mostly calls Python, so optimising it more only slows the install.
                 level = "-O3" if extension.name in board else "-O1"
                 chosen = "-O" in os.environ.get("CFLAGS", "")
-                extension.extra_compile_args = ["-g0", "-fno-plt", *[level] * (not chosen)]
+                extension.extra_compile_args = [*GCC, *[level] * (not chosen)]
             # The bots must round alike on every processor.
             if sys.platform != "win32" and extension.name.startswith("defilade.bots."):
                 extension.extra_compile_args.append("-ffp-contract=off")

@@ -17,6 +17,16 @@ _NUMBERS |= {"Floats": "float[::1]", "Flags": "signed char[::1]"}  # NumPy's arr
 _IN_PYTHON = {"long long": "longlong", "signed char[::1]": "schar[::1]"}
 _CONTAINERS = ("list", "dict", "set", "tuple", "bytes")
 _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.YieldFrom)
+# A View, its Odds and a training environment can be pickled. A Match goes as its snapshot.
+_PICKLED = ("defilade.rules.", "defilade.ecs.knowledge", "defilade.arena.")
+_CONSTANT = re.compile(r"_[A-Z_]+")
+_DISPLAYS = {ast.Dict: "dict", ast.DictComp: "dict", ast.Set: "set", ast.Tuple: "tuple"}
+
+
+def _type_of(value: ast.expr) -> str:
+    if isinstance(value, ast.Constant) and type(value.value) is int:
+        return "long long"
+    return _DISPLAYS.get(type(value), "object")
 
 
 def _has_closure(function: ast.FunctionDef) -> bool:
@@ -60,6 +70,10 @@ class Declarations:
             (name, it.name)
             for name, it in classes
             if isinstance(it, ast.FunctionDef) and _is_plain(it)
+        } | {
+            (module, name)
+            for module, pxd in by_hand.items()
+            for name in re.findall(r"^cpdef (?:\w+ )?(\w+)\(", pxd, re.MULTILINE)
         }
 
     def _is_new_class(self, node: ast.stmt) -> bool:
@@ -116,6 +130,8 @@ class Declarations:
         bases = [ast.unparse(base) for base in node.bases]
         if bases == ["Piece"]:  # rows are made in thousands, and hold no cycles
             yield "@cython.no_gc"
+        if not module.startswith(_PICKLED):
+            yield "@cython.auto_pickle(False)"
         if node.name in self.final:
             yield "@cython.final"
         yield f"cdef class {node.name}{f'({bases[0]})' if bases else ''}:"
@@ -134,8 +150,8 @@ class Declarations:
                 imports += self._import(node, lines)
             elif isinstance(node, ast.FunctionDef) and _is_plain(node):
                 pxd += self._signature(module, node, False)
-            elif constant := re.fullmatch(r"(_[A-Z_]+) = \d+", ast.unparse(node)):
-                pxd.append(f"cdef long long {constant[1]}")
+            elif isinstance(node, ast.Assign) and _CONSTANT.fullmatch(ast.unparse(node.targets[0])):
+                pxd.append(f"cdef {_type_of(node.value)} {ast.unparse(node.targets[0])}")
             elif isinstance(node, ast.ClassDef) and in_c:
                 pxd += self._class(module, node)
             for each in node.body if isinstance(node, ast.ClassDef) else [node]:

@@ -215,7 +215,7 @@ class CoverRolled(Event, frozen=True, omit_defaults=True):
 
 
 class Struck(Event, frozen=True, omit_defaults=True):
-    """A blow met an object. `outcome` is "blocked", "chipped" or "penetrated"."""
+    """An attack struck an object. `outcome` is "blocked", "chipped" or "penetrated"."""
 
     audience = "watchers"
     mentions = ("by",)
@@ -234,7 +234,7 @@ class Struck(Event, frozen=True, omit_defaults=True):
 
 
 class Scattered(Event, frozen=True, omit_defaults=True):
-    """A blast missed its mark. Directions count clockwise from 1."""
+    """A blast missed its target. Directions count clockwise from 1."""
 
     audience = "referee"
 

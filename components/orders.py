@@ -58,7 +58,7 @@ class Move(Order, frozen=True):
 
 
 class Charge(Order, frozen=True):
-    """Run at up to double speed to the nearest place, or `to` a given one, and attack in melee."""
+    """Run, farther than a move, to the nearest place or `to` a given one, and attack in melee."""
 
     spends = "both"
 
@@ -107,7 +107,7 @@ class GoToGround(Order, frozen=True):
 
 
 class RaiseShield(Order, frozen=True):
-    """Keep a shield up against missiles even in melee, and lie open to blows, for a round."""
+    """Keep a shield up against ranged attacks even in melee, until the unit's next turn."""
 
     spends = "nothing"
 

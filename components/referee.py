@@ -23,7 +23,7 @@ class Reinforce(RefereeOrder, frozen=True):
 
 
 class Heal(RefereeOrder, frozen=True):
-    """Give a living unit back some hit points, up to those it started with."""
+    """Give a living unit back some hit points, up to its `max_hp`."""
 
     unit: str
     hp: HitPoints
@@ -49,7 +49,7 @@ class Forfeit(RefereeOrder, frozen=True):
 
 
 class LoadDice(RefereeOrder, frozen=True):
-    """Fix the next faces that dice show, by purpose. When they run out, keyed dice take over."""
+    """Fix the next faces that dice show, by purpose. When they run out, the dice roll as usual."""
 
     faces: dict[str, tuple[DieFace, ...]]
 

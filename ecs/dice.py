@@ -19,7 +19,6 @@ PURPOSES = (
     "initiative",
     "morale",
 )
-_copy, _update, _digest = blake2b.copy, blake2b.update, blake2b.digest
 _USUAL = 8  # rolls for one purpose in a turn, whose keys are kept
 _SMALL = 2147483648  # sides, so that a remainder and four more bytes fit in 64 bits
 
@@ -44,9 +43,10 @@ class KeyedDice:
     def bits(self, roller: bytes, purpose: str, index: int) -> bytes:
         """256 random bits. As a number in base n, its digits are n-sided dice's faces less one."""
         kept: list[bytes] | None = _KEYS.get(purpose) if index < _USUAL else None
-        hasher = _copy(self.keyed)
-        _update(hasher, roller + (_purpose_key(purpose, index) if kept is None else kept[index]))
-        return _digest(hasher)
+        hasher = self.keyed.copy()
+        hasher.update(roller + (_purpose_key(purpose, index) if kept is None else kept[index]))
+        digest: bytes = hasher.digest()
+        return digest
 
 
 def roller_key(turn: int, subject: str) -> bytes:

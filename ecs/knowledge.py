@@ -33,6 +33,9 @@ class Knowledge(Picture):
     clock: Clock
     result: Result | None
     living: int  # how many of its units are in play
+    steps_allowed: int  # in each of its turns
+    turn_fault: str | None  # why it cannot give orders now
+    playing: bool  # it can, and play has begun
     contacts: dict[str, tuple[str, ...]]
     # Only a copy has the rest.
     standings: dict[str, Standing]
@@ -45,7 +48,9 @@ class Knowledge(Picture):
         known.share(self, self.troops.lens(self.bit, stand_in))
         known.side, known.bit, known.team = self.side, self.bit, self.team
         known.clock, known.result = self.clock, self.result
-        known.living, known.contacts = self.living, self.contacts
+        known.turn_fault, known.playing = self.turn_fault, self.playing
+        known.living, known.steps_allowed = self.living, self.steps_allowed
+        known.contacts = self.contacts
         return known
 
     def next_turn(self) -> "Knowledge":
@@ -73,10 +78,21 @@ def _known(tables: Tables, side: str, troops: Troops) -> Knowledge:
     known.share(truth, troops)
     known.side, known.bit, known.team = side, truth.bits[side], truth.team_bits[side]
     known.clock, known.result, known.living = truth.clock, truth.result, truth.living[known.bit]
+    known.steps_allowed = truth.rules.extra_steps + truth.rules.steps_per_unit * known.living
+    known.turn_fault = _turn_fault(known)
+    known.playing = known.turn_fault is None and truth.clock.round > 0
     known.board = truth.boards.get(known.team, truth.board)
     known.marked_units = truth.marked_units.copy() if known.clock.active == side else {}
     known.contacts = _contacts(truth, known.team) if truth.sensed else {}
     return known
+
+
+def _turn_fault(known: Knowledge) -> str | None:
+    if known.result is not None:
+        return "match_over"
+    if known.clock.active != known.side:
+        return "not_your_turn"
+    return "too_many_steps" if known.clock.steps >= known.steps_allowed else None
 
 
 def _contacts(truth: Truth, team: int) -> dict[str, tuple[str, ...]]:

@@ -15,7 +15,6 @@ from defilade.ecs.truth import Truth
 
 C = TypeVar("C", bound=Component)
 
-Names = set[str]  # `set` is a method in the class below
 _CANONICAL = msgspec.msgpack.Encoder(order="deterministic")
 
 
@@ -30,6 +29,7 @@ class Tables:
     truth: Truth
     journal: list[Change]
     checking: bool  # a house rule is running, so what it writes is checked
+    recording: bool  # listeners will get the journal
     quiet: bool  # nobody will read the journal or the events
     total: Any  # of the components' hashes, kept only once it is asked for
     unsummed: dict[tuple[str, type[Component]], Component | None]
@@ -39,7 +39,7 @@ class Tables:
         self.codec, self.declarations, self.truth = codec, codec.declarations, truth
         self.entities = {name: {type(it): it for it in held} for name, held in entities.items()}
         self.journal, self.total, self.unsummed = [], None, {}
-        self.checking = self.quiet = False
+        self.checking = self.recording = self.quiet = False
         self.reindex()
 
     def reindex(self) -> None:
@@ -67,7 +67,7 @@ class Tables:
         for name, held in source.entities.items():
             self.entities[name] = held.copy()
         self.journal, self.total, self.unsummed = [], source.total, source.unsummed.copy()
-        self.checking = self.quiet = False
+        self.checking = self.recording = self.quiet = False
 
     def find(self, entity: str, kind: type[C]) -> C | None:
         """An entity's component, or None."""
@@ -96,6 +96,12 @@ class Tables:
         """A side's points, and whether it has conceded."""
         return self.truth.standings[side]
 
+    def _holders_to_change(self, kind: type) -> set[str]:
+        names: set[str] | None = self.owned.get(kind)
+        if names is None:
+            names = self.owned[kind] = self.holders[kind] = set(self.holders.get(kind, ()))
+        return names
+
     def set(self, entity: str, component: Component) -> None:
         """Give an entity a component, in place of any of its type. A new name is a new entity."""
         if self.checking:
@@ -109,18 +115,12 @@ class Tables:
         old = held.get(kind)
         if old is None:
             self._holders_to_change(kind).add(entity)
-        elif old is component or old == component:
+        elif old is component or ((self.recording or self.checking) and old == component):
             return
         if not self.quiet:
             self.journal.append((entity, kind, old, component))
         held[kind] = component
         self.truth.follow(entity, self.declarations[kind], component, held)
-
-    def _holders_to_change(self, kind: type) -> Names:
-        names = self.owned.get(kind)
-        if names is None:
-            names = self.owned[kind] = self.holders[kind] = set(self.holders.get(kind, ()))
-        return names
 
     def remove(self, entity: str, kind: type[Component]) -> None:
         """Take a component from an entity, if it has one."""

@@ -34,7 +34,6 @@ class World(Reporting):
     book: Any
     scenario: Any  # None in an imagined match
     step: Agenda
-    recording: bool
     stages: list[Stage]
     rolls_made: dict[str, int]  # how many rolls each unit has made in this step
     reactions: dict[str, int]  # and how many attacks systems have had it make

@@ -20,7 +20,7 @@ cdef class Grid:
     cpdef separation(self, tuple a, tuple b)
     @cython.locals(dx=long, dy=long, fx=long, fy=long, dot=long, stretch=long)
     cpdef str arc(self, tuple at, str facing, tuple other)
-    cdef bint spans(self, int ax, int ay, int bx, int by, long long reach) noexcept
+    cpdef bint spans(self, int ax, int ay, int bx, int by, long long reach) noexcept
     cdef int across(self, int ax, int ay, int bx, int by) noexcept
     cdef int hex_steps(self, int ax, int ay, int bx, int by) noexcept
     @cython.locals(ax=int, ay=int, bx=int, by=int)
@@ -29,6 +29,8 @@ cdef class Grid:
     cpdef tuple offset(self, tuple a, tuple b)
     @cython.locals(x=int, y=int, dx=int, dy=int)
     cpdef neighbour(self, tuple cell, int direction)
+    @cython.locals(direction=int)
+    cpdef list neighbours(self, tuple cell)
     @cython.locals(dx=int, dy=int, fx=int, fy=int, best=int, score=int)
     cpdef str facing(self, tuple a, tuple b)
     @cython.locals(x=int, y=int, row=int, column=int)

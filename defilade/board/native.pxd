@@ -1,8 +1,10 @@
 # The twins of the functions in native.py, which says what each does.
 from cpython.array cimport array, clone
-from cpython.object cimport Py_TYPE
+from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
+from cpython.object cimport Py_TYPE, PyObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from libc.math cimport sqrt
 
 
 cdef inline array zeros(array like, Py_ssize_t length):
@@ -30,6 +32,14 @@ cdef inline blank_tuple(Py_ssize_t length):
 cdef inline void fill(blank, Py_ssize_t place, item) noexcept:
     Py_INCREF(item)
     PyTuple_SET_ITEM(blank, place, item)
+
+
+cdef inline Py_ssize_t place_of(list items, item) noexcept:
+    cdef Py_ssize_t place
+    for place in range(PyList_GET_SIZE(items)):
+        if PyList_GET_ITEM(items, place) == <PyObject*>item:
+            return place
+    return -1
 
 
 cdef inline read_slot(thing, name, descriptor):

@@ -1,6 +1,7 @@
 """Operations that C does far quicker. Compiled modules get their twins, from native.pxd."""
 
 from array import array
+from math import sqrt as sqrt
 from typing import Any
 
 
@@ -32,6 +33,11 @@ def blank_tuple(length: int) -> Any:
 def fill(blank: Any, place: int, item: Any) -> None:
     """Put an item in a `blank_tuple`."""
     blank[place] = item
+
+
+def place_of(items: list[Any], item: Any) -> int:
+    """Where an object is in a list, or -1. Compiled, it finds only the very same object."""
+    return items.index(item) if item in items else -1
 
 
 def read_slot(thing: Any, name: str, descriptor: Any) -> Any:

@@ -44,6 +44,8 @@ cdef class Search:
 
     @cython.locals(piece=Piece)
     cdef int lay_out(self, Troops troops, Piece mover) except -1
+    @cython.locals(x=long, y=long, to_x=long, to_y=long, spare=long, across=long, down=long)
+    cdef long frame(self, long steps) noexcept
     cdef inline long node(self, long x, long y) noexcept
     @cython.locals(across=int, down=int)
     cdef inline int estimate(self, int x, int y) noexcept

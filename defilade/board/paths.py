@@ -104,7 +104,8 @@ class Search:
     ) -> None:
         if troops is None:
             raise TypeError("a search needs Troops")
-        self.board, self.budget, self.steps = board, budget, Steps(board, mover)
+        self.board, self.budget, self.steps = board, budget, Steps.__new__(Steps)
+        self.steps.prepare(board, mover)
         self.aimed = goal is not None
         self.goal_x = self.goal_y = 0
         if goal is not None:
@@ -125,10 +126,7 @@ class Search:
         self.straight = self.board.straight
         self.slant = self.straight if self.hexes else self.board.diagonal
         self.start_x, self.start_y = mover.x, mover.y
-        radius = self.budget // self.straight
-        self.left, self.top = max(0, mover.x - radius) - 1, max(0, mover.y - radius) - 1
-        self.columns = min(grid.width - 1, mover.x + radius) - self.left + 2
-        self.rows = min(grid.height - 1, mover.y + radius) - self.top + 2
+        radius = self.frame(self.budget // self.straight)
         size = self.columns * self.rows
         self.links, self.backlinks, self.parents = size, 2 * size, 3 * size
         self.marks, self.heads = 4 * size, 5 * size
@@ -141,12 +139,25 @@ class Search:
             self.work[node] = self.work[size - 1 - node] = CLOSED
         for row in range(1, self.rows):
             self.work[row * self.columns - 1] = self.work[row * self.columns] = CLOSED
-        for piece in troops.near(mover.x, mover.y, radius):
+        for piece in troops.near(self.left + self.columns // 2, self.top + self.rows // 2, radius):
             if piece.altitude or mover.altitude or piece.team == mover.team:
                 self.work[self.marks + self.node(piece.x, piece.y)] = PASSED
             else:
                 self.work[self.node(piece.x, piece.y)] = CLOSED
         return 0
+
+    def frame(self, steps: int) -> int:
+        """Set the window to the cells that a way of so many steps can enter. Gives its radius."""
+        x, y = self.start_x, self.start_y
+        to_x, to_y, spare = x, y, steps
+        if self.aimed and max(abs(self.goal_x - x), abs(self.goal_y - y)) <= steps:
+            to_x, to_y, spare = self.goal_x, self.goal_y, 0  # a step aside must be taken back
+        across = spare or (steps - abs(to_x - x)) // 2
+        down = spare or (steps - abs(to_y - y)) // 2
+        self.left, self.top = max(0, min(x, to_x) - across) - 1, max(0, min(y, to_y) - down) - 1
+        self.columns = min(self.width - 1, max(x, to_x) + across) - self.left + 2
+        self.rows = min(self.board.grid.height - 1, max(y, to_y) + down) - self.top + 2
+        return max(self.columns, self.rows) // 2
 
     def node(self, x: int, y: int) -> int:
         """The node of a cell, or 0 outside the window."""

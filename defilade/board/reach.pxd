@@ -25,11 +25,11 @@ cdef class Reach:
     @cython.locals(whole=bits, usual=bits, bit=bits, first=long, page=long, start=long, end=long, index=long, cost=long)
     cdef inline bint read_row(self, long row, const unsigned char *costs, int level) noexcept
     @cython.locals(bit=bits)
-    cdef void clear(self, int table, Piece piece) noexcept
+    cdef void clear(self, int table, long x, long y) noexcept
     @cython.locals(cells=bits, east=bits, west=bits, row=long, straight=long, open_=long)
     cdef inline void enter(self, long spent, long first, long end) noexcept
     @cython.locals(near=bits, bit=bits, spent=long, steps=long, row=long, cost=long, ahead=long, slant=long)
-    cdef void spread(self, long x, long y, long budget) noexcept
+    cdef int spread(self, long x, long y, long budget, tuple barred) except -1
     @cython.locals(cells=bits, y=long, row=long, count=long, place=long, first=long, shared=list)
     cdef tuple cells(self)
 

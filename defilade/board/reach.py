@@ -62,9 +62,9 @@ class Reach:
         work[PASSABLE * rows + row] = whole ^ work[IMPASSABLE * rows + row]
         return True
 
-    def clear(self, table: int, piece: Piece) -> None:
-        """Take a piece's cell out of a table."""
-        column, row, bit = piece.x - self.left, piece.y - self.top, 1
+    def clear(self, table: int, x: int, y: int) -> None:
+        """Take a cell out of a table."""
+        column, row, bit = x - self.left, y - self.top, 1
         if 0 <= column < self.columns and 0 <= row < self.rows:
             self.work[table * self.rows + row] &= ~(bit << column)
 
@@ -88,12 +88,15 @@ class Reach:
             work[straight - 1] |= cells
             work[straight + 1] |= cells
 
-    def spread(self, x: int, y: int, budget: int) -> None:
-        """Spend one point after another, from a cell."""
+    def spread(self, x: int, y: int, budget: int, barred: tuple[Cell, ...]) -> int:
+        """Spend one point after another, from a cell. The first step may not enter a barred one."""
         work, rows, start, bit = self.work, self.rows, y - self.top, 1
         straight, diagonal = self.board.straight, self.board.diagonal
         work[FRESH * rows + start] = bit << (x - self.left)
         self.enter(0, start, start + 1)
+        for x, y in barred:
+            self.clear(NEXT, x, y)
+            self.clear(NEXT + 1, x, y)
         for spent in range(straight, budget + 1):
             steps = spent // straight
             first, end = max(1, start - steps), min(rows - 1, start + steps + 1)
@@ -105,6 +108,7 @@ class Reach:
                     near = work[ahead + row] | work[slant + row]
                     work[FRESH * rows + row] |= near & work[cost * rows + row]
             self.enter(spent, first, end)
+        return 0
 
     def cells(self) -> tuple[Cell, ...]:
         """Those that were reached, in reading order."""
@@ -130,14 +134,14 @@ def destinations(
 ) -> tuple[Cell, ...]:
     """What a Search's `destinations` gives, but quicker on level ground with no edges."""
     reach: Reach = Reach.__new__(Reach)
-    if barred or board is None or troops is None or not reach.lay_out(board, mover, budget):
+    if board is None or troops is None or not reach.lay_out(board, mover, budget):
         return Search(board, troops, mover, budget, None, barred).destinations()
     near = troops.near(mover.x, mover.y, budget // board.straight)
     for piece in near:
         if piece.team != mover.team and not (piece.altitude or mover.altitude):
             for cost in range(1, reach.dearest + 1):
-                reach.clear(cost, piece)
-    reach.spread(mover.x, mover.y, budget)
+                reach.clear(cost, piece.x, piece.y)
+    reach.spread(mover.x, mover.y, budget, barred)
     for piece in near:
-        reach.clear(REACHED, piece)
+        reach.clear(REACHED, piece.x, piece.y)
     return reach.cells()

@@ -24,11 +24,11 @@ cdef class Piece:
 cdef class Troops:
     cdef Grid grid
     cdef readonly list roster, dirty, vacated
-    cdef list sectors, shown
+    cdef list sectors, shown, ids
     cdef unsigned int in_column[32]
     cdef unsigned int in_row[32]
-    cdef dict pieces
-    cdef Piece stand_in, latest
+    cdef dict places
+    cdef Piece stand_in
     cdef int shift, columns, viewer
 
     @cython.locals(other=Troops)

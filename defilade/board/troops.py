@@ -4,6 +4,7 @@ from operator import attrgetter
 from typing import Any
 
 from defilade.board.grid import Cell, Grid
+from defilade.board.native import count_bits, place_of
 
 FEW = 32  # up to this many pieces, it is quicker to look at all than to keep them by sector
 WHOLE_BOARD = 12  # a sector of 1 << 12 cells each way holds any board
@@ -47,8 +48,8 @@ class Troops:
             raise TypeError("troops need a Grid")
         self.grid = grid
         self.roster: list[Any] = []
-        self.pieces: dict[str, Any] = {}  # filled when first needed, as many views never are
-        self.latest: Piece | None = None  # the same piece is most often asked for next
+        self.ids: list[str] = []
+        self.places: dict[str, int] = {}  # filled only if `ids` will not do
         self.dirty: list[Any] = []
         self.vacated: list[Cell] = []  # what was seen from these cells needs looking at again too
         self.viewer = EVERYONE
@@ -62,13 +63,14 @@ class Troops:
     def lens(self, viewer: int, stand_in: Piece | None = None) -> "Troops":
         """These troops as some sides know them, with one piece swapped for its `stand_in`."""
         other: Troops = Troops.__new__(Troops)
-        other.grid, other.roster, other.pieces = self.grid, self.roster, self.pieces
+        other.grid, other.roster = self.grid, self.roster
+        other.ids, other.places = self.ids, self.places
         other.sectors, other.shift, other.columns = self.sectors, self.shift, self.columns
         other.dirty, other.vacated = self.dirty, self.vacated
         other.in_column = self.in_column
         other.in_row = self.in_row
         other.viewer, other.stand_in = viewer, stand_in
-        other.shown = other.latest = None
+        other.shown = None
         return other
 
     def divide(self, shift: int) -> None:
@@ -89,6 +91,7 @@ class Troops:
             self.divide(4)
         piece.number = len(self.roster)
         self.roster.append(piece)
+        self.ids.append(piece.id)
         if piece.placed:
             self.sector(piece.x, piece.y).append(piece)
         self.flip(piece)
@@ -146,12 +149,12 @@ class Troops:
 
     def get(self, unit: str) -> Any:
         """The piece with an id, or None."""
-        piece = self.latest
-        if piece is None or piece.id is not unit:
-            for place in range(len(self.pieces), len(self.roster)):
-                piece = self.roster[place]
-                self.pieces[piece.id] = piece
-            piece = self.latest = self.pieces.get(unit)
+        place = place_of(self.ids, unit) if self.shift == WHOLE_BOARD else -1
+        if place < 0:
+            for place in range(len(self.places), len(self.ids)):
+                self.places[self.ids[place]] = place
+            place = self.places.get(unit, -1)
+        piece = None if place < 0 else self.roster[place]
         if piece is None or not self.shows(piece):
             return None
         swapped = self.stand_in is not None and self.stand_in.number == piece.number
@@ -217,14 +220,14 @@ class Troops:
     def picked(self, bits: int, but_team: int) -> list[Any]:
         """The pieces that some bits stand for, and any stand-in. Do not alter the list."""
         found = _NOBODY if self.stand_in is None else [self.stand_in]
-        swapped, number = -1 if self.stand_in is None else self.stand_in.number, 0
-        while bits and number < len(self.roster):
-            if bits & 1 and number != swapped:
-                piece = self.roster[number]
-                if self.shows(piece) and piece.team != but_team:
-                    found = [] if found is _NOBODY else found
-                    found.append(piece)
-            bits, number = bits >> 1, number + 1
+        swapped = -1 if self.stand_in is None else self.stand_in.number
+        while bits:
+            number = count_bits((bits - 1) & ~bits)  # of the lowest bit
+            bits &= bits - 1
+            piece = self.roster[number] if swapped != number < len(self.roster) else None
+            if piece is not None and self.shows(piece) and piece.team != but_team:
+                found = [] if found is _NOBODY else found
+                found.append(piece)
         return found
 
     def piece_at(self, x: int, y: int) -> Any:

@@ -4,7 +4,7 @@ from operator import index
 from typing import Any
 
 from defilade.board.grid import Cell
-from defilade.components.orders import Charge, Plunge
+from defilade.components.orders import Attack, Charge, Move, Plunge
 from defilade.ecs.knowledge import Knowledge
 from defilade.rules.attacks.legality import attack_fault, cell_fault, loaded, range_fault
 from defilade.rules.picture import Picture
@@ -13,6 +13,8 @@ from defilade.rules.row import Row
 from defilade.rules.tactics.movement import Route, fits, move_points, search, taken
 from defilade.rules.tactics.plunge import landings
 from defilade.rules.weapon import Weapon
+
+_FAR = 1_000_000
 
 
 def refuse(fault: str | None) -> None:
@@ -34,14 +36,33 @@ def checked_cell(picture: Picture, given: Any) -> Cell:
     return cell
 
 
-def turn_fault(known: Knowledge) -> str | None:
-    """Why a side cannot give orders now."""
-    if known.result is not None:
-        return "match_over"
-    if known.clock.active != known.side:
-        return "not_your_turn"
-    allowed = known.rules.extra_steps + known.rules.steps_per_unit * known.living
-    return "too_many_steps" if known.clock.steps >= allowed else None
+def plainly_typed(orders: Any) -> bool:
+    """Whether orders are a list of the commonest moves and attacks, each surely well formed."""
+    if type(orders) is not list:
+        return False
+    for order in orders:
+        if type(order) is Move:
+            plain = order.path is None and _is_cell(order.to)
+        elif type(order) is Attack:
+            weapon = order.weapon
+            plain = _is_name(order.target) and order.limb is None
+            plain = plain and (weapon is None or _is_name(weapon))
+        else:
+            return False
+        if not plain or not _is_name(order.unit):
+            return False
+    return True
+
+
+def _is_name(given: Any) -> bool:
+    return type(given) is str and (given.isascii() or given.isprintable())  # no lone surrogate
+
+
+def _is_cell(given: Any) -> bool:
+    if type(given) is not tuple or len(given) != 2:
+        return False
+    x, y = given
+    return type(x) is int and type(y) is int and 0 <= x < _FAR and 0 <= y < _FAR
 
 
 def on_board(picture: Picture, cell: Cell) -> None:
@@ -71,6 +92,18 @@ def own_unit(known: Knowledge, name: str) -> Row:
     if not unit.in_play():
         raise IllegalOrder("not_in_play" if unit.hp else "dead")
     return unit
+
+
+def can_move(known: Knowledge, name: str) -> bool:
+    """Whether one of the side's units has its move to spend now."""
+    unit = enlisted(known, name)
+    return known.playing and unit.placed and not unit.moved
+
+
+def can_act(known: Knowledge, name: str) -> bool:
+    """Whether one of the side's units has its action to spend now."""
+    unit = enlisted(known, name)
+    return known.playing and unit.in_play() and not unit.acted
 
 
 def known_enemy(known: Knowledge, name: str) -> Row | None:

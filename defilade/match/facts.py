@@ -14,12 +14,12 @@ from defilade.components.events import Event
 from defilade.ecs.knowledge import Knowledge, Sighting
 from defilade.effects.terrain import door_state
 from defilade.match.checks import (
+    can_act,
+    can_move,
     checked_cell,
-    enlisted,
     located_enemy,
     own_unit,
     place_fault,
-    turn_fault,
 )
 from defilade.match.rulebook import Rulebook
 from defilade.match.story import Story
@@ -36,12 +36,11 @@ T = TypeVar("T")
 class Facts:
     """The state of play, the units and the terrain, as one side knows them."""
 
-    __slots__ = ("_book", "_known", "_open", "_playing", "_story")
+    __slots__ = ("_book", "_known", "_open", "_story")
 
     def __init__(self, known: Knowledge, story: Story, book: Rulebook) -> None:
         self._known, self._story, self._book = known, story, book
-        self._open = turn_fault(known) is None
-        self._playing = self._open and known.clock.round > 0
+        self._open = known.turn_fault is None
 
     @property
     def side(self) -> str:
@@ -166,13 +165,11 @@ class Facts:
 
     def can_move(self, unit: str) -> bool:
         """Whether a unit has its move to spend now."""
-        row = enlisted(self._known, unit)
-        return self._playing and row.placed and not row.moved
+        return can_move(self._known, unit)
 
     def can_act(self, unit: str) -> bool:
         """Whether a unit has its action to spend now."""
-        row = enlisted(self._known, unit)
-        return self._playing and row.in_play() and not row.acted
+        return can_act(self._known, unit)
 
     def terrain_at(self, cell: Sequence[int]) -> Tile:
         """What a cell holds."""

@@ -20,14 +20,14 @@ from defilade.ecs.knowledge import Knowledge, known_to, may_see, through_lens
 from defilade.ecs.step import Step
 from defilade.ecs.world import World
 from defilade.match.actions import field_for
-from defilade.match.checks import checked_cell, refuse
+from defilade.match.checks import checked_cell, plainly_typed, refuse
 from defilade.match.imagination import imagined_entities, imagined_unit
 from defilade.match.planning import plan
 from defilade.match.rollout import POLICIES, Rollout
 from defilade.match.roster import entry
 from defilade.match.rulebook import Rulebook, needed_extensions, rulebook
 from defilade.match.snapshot import Saved, SnapshotError, check_entities, pack, unpack
-from defilade.match.story import Story
+from defilade.match.story import Story, add_chapters
 from defilade.match.view import View
 from defilade.rules.refusals import IllegalOrder
 from defilade.rules.ruleset import RULES_VERSION
@@ -148,13 +148,12 @@ class Match:
         held = self._views.get(side)
         view = held() if held else None
         if view is None:
-            world = self._world
-            sides = world.truth.field.sides
+            sides = self._world.truth.field.sides
             if side not in sides:
                 raise IllegalOrder("unknown_side")
             if self._earlier is not None:
                 self._recall()
-            known = known_to(world, sides[sides.index(side)])
+            known = known_to(self._world, sides[sides.index(side)])
             view = View(known, self._stories[side], self._book, _imagined)
             self._views[side] = ref(view)
         return view
@@ -166,7 +165,8 @@ class Match:
 
         With `side`, it is refused unless that side is active, and gives only that side's events.
         """
-        active, checked = self._check_turn(side), self._book.codec.orders(orders)
+        active = self._check_turn(side)
+        checked = [*orders] if plainly_typed(orders) else self._book.codec.orders(orders)  # type: ignore[misc]
         if not checked:
             return []
         known = through_lens(self._world, active)
@@ -205,25 +205,23 @@ class Match:
             raise RuntimeError("a step cannot be started from inside a listener")
         if side is not None and side not in self._stories:
             raise IllegalOrder("unknown_side")
-        world = self._world
-        if world.result() is not None:
+        truth = self._world.truth
+        if truth.result is not None:
             raise IllegalOrder("match_over")
-        active = world.clock().active
-        refuse(None if side is None or side == active else "not_your_turn")
+        active = truth.clock.active
+        if side is not None and side != active:
+            raise IllegalOrder("not_your_turn")
         return active
 
     def _run(self, agenda: Agenda, side: str | None) -> list[Event]:
-        world, stories, heard = self._world, self._stories, len(self._listeners) > 0
-        active = world.clock().active
+        world, heard = self._world, bool(self._listeners)
+        active = world.clock().active if heard else ""
         world.run(agenda, heard)
-        self._views, events, place = {}, world.events, 0
-        for name in world.truth.bits:
-            story: Story = stories[name]
-            stories[name] = story.continued(world.told[place])
-            events = world.told[place] if name == side else events
-            place += 1  # noqa: SIM113
+        self._views = {}
+        add_chapters(self._stories, world.told)
+        told = dict(zip(self._stories, world.told, strict=True)) if heard or side else {}
+        events = world.events if side is None else told[side]
         if heard:
-            told = dict(zip(stories, world.told, strict=True))
             self._announce(Step(agenda.kind, active, agenda.orders, world.stages, told))
         return events
 

@@ -31,7 +31,6 @@ from defilade.match.checks import (
     on_board,
     own_unit,
     refuse,
-    turn_fault,
     weapon_of,
 )
 from defilade.rules.attacks.legality import attack_fault, spot_fault
@@ -275,7 +274,7 @@ def _is_secondary(unit: Row, name: str | None) -> bool:
 
 def plan(known: Knowledge, view: Any, vetoes: tuple[Any, ...], orders: list[Any]) -> Agenda:
     """Check a step. `view` gives the side's View, which house rules check orders against."""
-    refuse(turn_fault(known))
+    refuse(known.turn_fault)
     if len(orders) > MAX_ORDERS:
         raise IllegalOrder("too_many_orders", f"a step has at most {MAX_ORDERS} orders")
     return Plan(known, view, vetoes, orders).checked()

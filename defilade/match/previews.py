@@ -21,8 +21,11 @@ from defilade.ecs.knowledge import Knowledge
 from defilade.match.checks import (
     approaches,
     blind_fault,
+    can_move,
     cell_attack,
     charge_range,
+    checked_cell,
+    enlisted,
     located_enemy,
     own_unit,
     place_fault,
@@ -30,11 +33,11 @@ from defilade.match.checks import (
     weapon_of,
 )
 from defilade.rules.attacks.aim import Aim, size_up, size_up_cell
-from defilade.rules.attacks.legality import attack_fault
+from defilade.rules.attacks.legality import attack_fault, loaded
 from defilade.rules.dice import distribution
 from defilade.rules.refusals import IllegalOrder
 from defilade.rules.row import Row
-from defilade.rules.tactics.movement import Route, door_in_the_way, flattened, walk
+from defilade.rules.tactics.movement import Route, door_in_the_way, flattened, in_reach, walk
 from defilade.rules.tactics.plunge import drop_of
 from defilade.rules.weapon import Weapon
 
@@ -47,23 +50,43 @@ _CERTAIN = ((0, 1),)
 def seen_targets(known: Knowledge, unit: Row, weapon: Weapon) -> list[Row]:
     """The enemies in sight that a unit could attack with a weapon."""
     special = weapon.tags and ("indirect" in weapon.tags or weapon.seeps)
-    if weapon.range and unit.placed and not special:
-        acute = "acute_senses" in unit.traits
-        return known.sight().targets(unit, weapon.min_range, weapon.range, acute)
-    reach = weapon.range or known.rules.reach_cells
+    reach = weapon.range
+    if reach and unit.placed and not special:
+        acute = unit.senses and "acute_senses" in unit.traits
+        return known.sight().targets(unit, weapon.min_range, reach, acute)
+    reach = reach or known.rules.reach_cells
     near = known.troops.within(unit.cell, reach) if unit.placed else known.troops.all()
     enemies = [other for other in near if other.hostile(unit)]
     return [enemy for enemy in enemies if not attack_fault(known, unit, enemy, weapon, None)]
 
 
-def targets(known: Knowledge, unit: Row, weapon: Weapon) -> list[str]:
-    """The ids of all the enemies that a unit could attack with a weapon."""
+def reachable(known: Knowledge, name: str) -> tuple[Cell, ...]:
+    """The cells that one of the side's units could move to now."""
+    return in_reach(known, known.row(name)) if can_move(known, name) else ()
+
+
+def targets(known: Knowledge, name: str, weapon_name: str | None, at: Any) -> tuple[str, ...]:
+    """The enemies that one of the side's units could attack now, from where it is or a cell."""
+    unit = enlisted(known, name)
+    if not (known.playing and unit.in_play()):
+        return ()
+    if at is not None and unit.placed:
+        unit = unit.moved_to(checked_cell(known, at))
+    for weapon in unit.weapons:
+        if weapon_name is None or weapon.name == weapon_name:
+            spent = unit.acted and (unit.fired_secondary or "secondary" not in weapon.tags)
+            return () if spent or not loaded(unit, weapon) else _all_targets(known, unit, weapon)
+    refuse(None if weapon_name is None else "unknown_weapon")
+    return ()
+
+
+def _all_targets(known: Knowledge, unit: Row, weapon: Weapon) -> tuple[str, ...]:
     found = [enemy.id for enemy in seen_targets(known, unit, weapon)]
     if known.contacts or known.marked_units:
         for name in sorted({*known.contacts, *known.marked_units}):
             if known.troops.get(name) is None and not blind_fault(known, unit, name, weapon, False):
                 found.append(name)
-    return found
+    return tuple(found)
 
 
 def with_unit_at(known: Knowledge, unit: Row, cell: Cell) -> Knowledge:

@@ -10,7 +10,6 @@ from defilade.ecs.agenda import Agenda, PlannedAttack, PlannedMove
 from defilade.ecs.dice import last_digit, roller_key
 from defilade.ecs.knowledge import Knowledge, through_lens
 from defilade.ecs.world import World
-from defilade.match.checks import turn_fault
 from defilade.match.previews import seen_targets
 from defilade.rules.attacks.legality import loaded
 from defilade.rules.row import Row
@@ -76,7 +75,7 @@ class Rollout:
 
     def _step(self, side: str, advancing: bool) -> None:
         self.known = known = through_lens(self.world, side)
-        if turn_fault(known) or known.clock.round == 0:
+        if not known.playing:
             return
         self.agenda, self.claimed = Agenda("orders"), set()
         self.vetoed = self.view(side) if self.world.book.vetoes else None

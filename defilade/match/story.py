@@ -30,3 +30,10 @@ class Story:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Story, (self.length, (None, tuple(self.since(0))))
+
+
+def add_chapters(stories: dict[str, Story], told: list[list[Event]]) -> None:
+    """Continue each side's story with its share of a step's events."""
+    story: Story
+    for place, (side, story) in enumerate(stories.items()):
+        stories[side] = story.continued(told[place])

@@ -11,11 +11,9 @@ from defilade.ecs.extension import Extension
 from defilade.ecs.knowledge import Knowledge
 from defilade.match.checks import (
     checked_cell,
-    enlisted,
     located_enemy,
     own_unit,
     refuse,
-    turn_fault,
 )
 from defilade.match.facts import Facts
 from defilade.match.planning import plan
@@ -23,17 +21,17 @@ from defilade.match.previews import (
     on_its_way,
     other_orders,
     prospect,
+    reachable,
     targets,
     threat,
     with_unit_at,
 )
 from defilade.match.rulebook import Rulebook, rulebook
 from defilade.match.story import Story
-from defilade.rules.attacks.legality import loaded
 from defilade.rules.odds import Odds
 from defilade.rules.refusals import IllegalOrder
 from defilade.rules.shot import checked_amounts
-from defilade.rules.tactics.movement import fits, in_reach, move_points, search, search_afar
+from defilade.rules.tactics.movement import fits, move_points, search, search_afar
 
 if TYPE_CHECKING:
     from defilade.match.match import Match
@@ -55,10 +53,8 @@ class View(Facts):
 
     __slots__ = ("__weakref__", "_bare", "_imagine", "_vetoes")
 
-    _known: Knowledge
-
     def __init__(self, known: Knowledge, story: Story, book: Rulebook, imagine: Any) -> None:
-        Facts.__init__(self, known, story, book)
+        super().__init__(known, story, book)
         self._vetoes, self._imagine = book.vetoes, imagine
         self._bare: View | None = None
 
@@ -82,10 +78,7 @@ class View(Facts):
 
     def reachable(self, unit: str) -> tuple[Cell, ...]:
         """The cells that a unit may be ordered to move to now."""
-        known, mover = self._known, enlisted(self._known, unit)
-        if not (self._playing and mover.placed) or mover.moved:
-            return ()
-        cells = in_reach(known, mover)
+        cells = reachable(self._known, unit)
         return (
             tuple([at for at in cells if self._allows(Move(unit, at))]) if self._vetoes else cells
         )
@@ -108,24 +101,10 @@ class View(Facts):
         self, unit: str, weapon: str | None = None, at: Sequence[int] | None = None
     ) -> tuple[str, ...]:
         """The enemies that a unit may attack now with a weapon, from where it is or `at` a cell."""
-        known, attacker = self._known, enlisted(self._known, unit)
-        if not (self._playing and attacker.in_play()):
-            return ()
-        if at is not None and attacker.placed:
-            attacker = attacker.moved_to(checked_cell(known, at))
-        for each in attacker.weapons:
-            if weapon is None or each.name == weapon:
-                spent = attacker.acted and (
-                    attacker.fired_secondary or "secondary" not in each.tags
-                )
-                names = (
-                    [] if spent or not loaded(attacker, each) else targets(known, attacker, each)
-                )
-                if self._vetoes:
-                    names = [name for name in names if self._allows(Attack(unit, name, weapon))]
-                return tuple(names)
-        refuse(None if weapon is None else "unknown_weapon")
-        return ()
+        names = targets(self._known, unit, weapon, at)
+        if self._vetoes:
+            return tuple([name for name in names if self._allows(Attack(unit, name, weapon))])
+        return names
 
     def _attack(self, order: Order | dict[str, Any]) -> Order:
         checked: Order = self._book.codec.orders([order])[0]
@@ -189,7 +168,7 @@ class View(Facts):
     def refusal(self, orders: Order | Iterable[Order | dict[str, Any]]) -> IllegalOrder | None:
         """What `act` would raise for these orders, or None if it would take them."""
         try:
-            refuse(turn_fault(self._known))
+            refuse(self._known.turn_fault)
             return self._refusal(self._book.codec.orders(orders))
         except IllegalOrder as refusal:
             return refusal

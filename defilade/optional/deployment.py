@@ -45,7 +45,7 @@ class Deploy(Order, frozen=True):
 
 
 class Deployed(Event, frozen=True):
-    """A unit was placed."""
+    """A unit was placed before round 1."""
 
     unit: str
     at: Cell

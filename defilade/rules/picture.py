@@ -164,10 +164,12 @@ class Picture:
 
     def beside(self, cell: Cell, altitude: int) -> list[Row]:
         """The units that one in a cell is next to."""
+        x: int = cell[0]
+        y: int = cell[1]
         return [
             other
             for other in self.troops.within(cell, 1)
-            if other.cell != cell and self.touching(cell, altitude, other)
+            if (other.x != x or other.y != y) and self.touching(cell, altitude, other)
         ]
 
     def neighbours(self, unit: Row) -> list[Row]:

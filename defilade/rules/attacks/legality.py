@@ -12,9 +12,9 @@ def range_fault(
     picture: Picture, origin: Cell, cell: Cell, rise: int, weapon: Weapon
 ) -> str | None:
     """Why a weapon cannot span two cells. `rise` is the target's altitude less the attacker's."""
-    rules, board = picture.rules, picture.board
-    if weapon.range is not None:
-        if not board.grid.within(origin, cell, weapon.range):
+    rules, board, farthest = picture.rules, picture.board, weapon.range
+    if farthest is not None:
+        if not board.grid.within(origin, cell, farthest):
             return "out_of_range"
         near = weapon.min_range and board.grid.within(origin, cell, weapon.min_range - 1)
         return "too_close" if near else None

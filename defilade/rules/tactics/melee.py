@@ -177,10 +177,14 @@ def blockers(picture: Picture, mover: Row, cell: Cell) -> list[Row]:
     arrivals do not free a unit that was next to the group before them. Flyers take no part.
     """
     held: list[Row] = []
-    for enemy in picture.beside(cell, 0) if picture.rules.blocking and not mover.altitude else []:
-        if not enemy.hostile(mover) or enemy.altitude or enemy in held or in_ring(picture, enemy):
+    if not picture.rules.blocking or mover.altitude:
+        return held
+    for enemy in picture.troops.within(cell, 1):
+        if not enemy.hostile(mover) or enemy.altitude or enemy.cell == cell or enemy in held:
             continue
-        if not could_hold(picture, enemy, cell):
+        if not picture.touching(cell, 0, enemy):
+            continue
+        if in_ring(picture, enemy) or not could_hold(picture, enemy, cell):
             continue
         group = [member for member in group_of(picture, enemy) if not member.altitude]
         hands = sum([2 if member.size >= LARGE else 1 for member in group])

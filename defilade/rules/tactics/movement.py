@@ -31,8 +31,14 @@ def barred_cells(picture: Picture, unit: Row) -> Route:
         return ()
     group = blockers(picture, unit, unit.cell)
     around = picture.board.grid.neighbours(unit.cell) if group else []
-    near = [(at, enemy) for enemy in group for at in around if picture.touching(at, 0, enemy)]
-    return tuple([at for at, enemy in near if could_hold(picture, enemy, at)])
+    return tuple(
+        [
+            at
+            for enemy in group
+            for at in around
+            if picture.touching(at, 0, enemy) and could_hold(picture, enemy, at)
+        ]
+    )
 
 
 def search(picture: Picture, unit: Row, budget: int, goal: Cell | None) -> Search:

@@ -299,7 +299,7 @@ class FeatureWriter:
     def _situation(self, menu: Menu, known: Knowledge, acting: bool) -> None:
         rounds: int = known.field.rounds
         now: int = min(rounds, known.clock.round)
-        steps: int = known.rules.extra_steps + known.rules.steps_per_unit * known.living
+        steps: int = known.steps_allowed
         self.cursor = self.starts["situation"]
         self.put(acting)
         self.put(now == 0)

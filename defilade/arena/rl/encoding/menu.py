@@ -7,7 +7,7 @@ from defilade.arena.rl.layout import FACINGS, LIMBS, Flags, Layout
 from defilade.board.paths import Search
 from defilade.components.orders import Order
 from defilade.ecs.knowledge import Knowledge
-from defilade.match.checks import blind_fault, charge_range, place_fault, turn_fault
+from defilade.match.checks import blind_fault, charge_range, place_fault
 from defilade.match.planning import Plan
 from defilade.match.previews import seen_targets
 from defilade.optional.deployment import Deploy
@@ -47,7 +47,7 @@ class Menu(Numbering):
 
         `view` is the side's View if the rules have vetoes or orders of their own, and else None.
         """
-        if not self.find_actor(known) or turn_fault(known) is not None:
+        if not self.find_actor(known) or known.turn_fault is not None:
             return False
         self.arrange()
         unit = self.acting()
