@@ -193,9 +193,10 @@ def test_the_enemys_turn_unfolds_a_cell_at_a_time_and_its_marks_outlive_a_reload
 
 def test_an_order_whose_answer_is_lost_is_carried_out_once_when_the_line_is_back(sit):
     match, tab = sit()
+    # Set early, so that on a busy machine it is in place before the order goes.
+    tab.route("**/orders", lambda route: (route.fetch(), route.abort()))
     choose(tab, "a", "A")
     says(tab, "#confirm", "Attack A")
-    tab.route("**/orders", lambda route: (route.fetch(), route.abort()))
     tab.keyboard.press("Space")
     expect(tab.locator("#offline")).to_be_visible()
     tab.unroute_all(behavior="wait")
