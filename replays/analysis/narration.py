@@ -20,6 +20,8 @@ from defilade.rules.attacks.impact import hits
 UNSEEN = "someone unseen"
 UNKNOWN = "something unknown applied"
 
+_CARRIED = ("hull", "shield")  # which never wear
+
 
 def cell(at: Any) -> str:
     """A cell as text."""
@@ -112,7 +114,7 @@ def _thing(it: Fields) -> str:
 def _struck(it: Fields) -> str:
     results = {
         "blocked": "stops it",
-        "chipped": "is chipped",
+        "chipped": "stops it" if it["terrain"] in _CARRIED else "is chipped",
         "penetrated": f"lets {it['through']} through",
     }
     return f"{it['damage']} damage meets {_thing(it)}, which {results[it['outcome']]}"

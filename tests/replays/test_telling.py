@@ -241,3 +241,18 @@ def test_a_shaped_charge_is_not_told_as_a_sphere():
     replay = step(arranged("a...A", weapons=weapons), d.Attack("a", "A"), to_hit=20)
     (line,) = (it for it in text(replays.explain(replay, 1, "a")) if "bursts" in it)
     assert line.startswith("blast a shaped charge of 20 damage bursts at (4, 0)")
+
+
+def test_the_odds_of_an_attack_on_a_cell_are_said_to_be_its_objects():
+    replay = step(arranged("a..=A", **BEHIND_PLANKS), d.Attack("a", (3, 0)), to_hit=20)
+    (line,) = [it for it in text(replays.explain(replay, 1, "a")) if it.startswith("odds")]
+    assert "to any object in the cell: mean damage" in line and line.endswith("destroy 0.0%")
+
+
+def test_a_hull_that_is_not_pierced_is_not_said_to_wear():
+    # 5 damage is more than its resistance of 4, and less than its threshold of twice that.
+    units = {"A": {"hull": {"front": 4, "side": 4, "rear": 4}}}
+    replay = step(arranged("a..A", units=units), d.Attack("a", "A"), to_hit=20)
+    (struck,) = [it for it in replay.step(1).events if isinstance(it, events.Struck)]
+    assert struck.outcome == "chipped"
+    assert replays.narrate(struck) == "5 damage meets the hull at (3, 0), which stops it"

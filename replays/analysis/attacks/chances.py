@@ -67,7 +67,10 @@ def describe(
         return
     hit, kill = percent(odds["hit"]), percent(odds["kill"])
     each = f" on each of {odds['rolls']} rolls; in all," if odds["rolls"] > 1 else ","
-    yield f"hit {hit} ({odds['hit']}){each} kill {kill}, mean damage {odds['expected']:.2f}"
+    harm = f"kill {kill}, mean damage {odds['expected']:.2f}"
+    if attack.target is None:
+        harm = f"to any object in the cell: mean damage {odds['expected']:.2f}, destroy {kill}"
+    yield f"hit {hit} ({odds['hit']}){each} {harm}"
     if volley and volley["hp"]:
         left = f"the {volley['hp']} hp that the volley's earlier attacks leave {volley['unit']}"
         yield f"kill {percent(volley['kill'])} from {left}"
