@@ -13,12 +13,12 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 sys.path.insert(0, str(Path(__file__).parent))
 from compiling.declarations import Declarations
+from compiling.staging import NATIVE, staged
 
 # These lie at the top level, but install under `defilade.` so that they cannot shadow a host's.
 TOP_LEVEL = ["components", "ecs", "replays", "systems"]
 BOARD_PREFIX = "defilade.board."
 SCOPES = {"all": "defilade.", "board": BOARD_PREFIX, "none": "-"}
-NATIVE = "defilade.board.native"  # its .pxd file is inlined wherever it is imported
 STAGE = Path("build/c")
 
 # These are compiled with the types of their annotations. So is any module with a .pxd file.
@@ -28,7 +28,8 @@ ANNOTATED = {
     "rules.tactics": "awareness melee movement",
     "ecs": "agenda declaration dice truth tables rolling reporting world knowledge",
     "effects": "ending fog moves sightings strikes units",
-    "systems": "movement targeting turn_end",
+    "systems": "movement spotting targeting penetration casualties victory turn_end turn_start "
+    "reports",
     "match": "checks planning previews rollout story",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
@@ -93,9 +94,9 @@ def stage():
     declarations = Declarations(list(annotated()), sources, shared)
     for name in declarations.sources:
         pxds[name], sources[name] = declarations.files(name)
+    sources = {name: staged(text, pxds.get(name, "")) for name, text in sources.items()}
     for suffix, texts in ((".py", sources), (".pxd", pxds)):
         for name, text in texts.items():
-            text = text.replace(f"from {NATIVE} import", f"from cython.cimports.{NATIVE} import")
             path = STAGE / f"{name.replace('.', '/')}{suffix}"
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists() or path.read_text("utf-8") != text:  # Cython goes by their dates

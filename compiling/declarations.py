@@ -19,6 +19,8 @@ _CONTAINERS = ("list", "dict", "set", "tuple", "bytes")
 _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.YieldFrom)
 # A View, its Odds and a training environment can be pickled. A Match goes as its snapshot.
 _PICKLED = ("defilade.rules.", "defilade.ecs.knowledge", "defilade.arena.")
+# These are made in thousands, so it pays to keep them from the collector.
+_IN_NO_CYCLE = {"Row", "Aim", "Roller", "PlannedMove", "PlannedAttack", "RolledAttack", "Agenda"}
 _CONSTANT = re.compile(r"_[A-Z_]+")
 _DISPLAYS = {ast.Dict: "dict", ast.DictComp: "dict", ast.Set: "set", ast.Tuple: "tuple"}
 
@@ -128,7 +130,7 @@ class Declarations:
 
     def _class(self, module: str, node: ast.ClassDef) -> Iterator[str]:
         bases = [ast.unparse(base) for base in node.bases]
-        if bases == ["Piece"]:  # rows are made in thousands, and hold no cycles
+        if node.name in _IN_NO_CYCLE:
             yield "@cython.no_gc"
         if not module.startswith(_PICKLED):
             yield "@cython.auto_pickle(False)"
@@ -159,7 +161,6 @@ class Declarations:
                     _is_plain(each) and (in_c or each is node)
                 ):
                     self._decorate(each, lines)
-        lines[lines.index("", self.trees[module].body[0].end_lineno or 0)] = "import cython"
         used = set(re.findall(r"\w+", "\n".join(pxd + [it for it in lines if "@cython" in it])))
         imports += [
             f"from {home} cimport {name}"

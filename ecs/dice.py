@@ -20,7 +20,7 @@ PURPOSES = (
     "morale",
 )
 _USUAL = 8  # rolls for one purpose in a turn, whose keys are kept
-_SMALL = 2147483648  # sides, so that a remainder and four more bytes fit in 64 bits
+_SMALL = 0x40_0000_0000_0000  # so that a remainder and one more byte fit in 64 bits
 
 
 def seed_bytes(seed: Any) -> bytes:
@@ -67,9 +67,6 @@ def last_digit(bits: bytes, base: Any) -> Any:
         return int.from_bytes(bits) % base
     small: int = base
     rest: int = 0
-    place: int
-    for place in range(len(bits)):
-        rest = rest << 8 | bits[place]
-        if place & 3 == 3:
-            rest %= small
-    return rest
+    for byte in bits:
+        rest = (rest if rest < _SMALL else rest % small) << 8 | byte
+    return rest % small

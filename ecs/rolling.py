@@ -8,8 +8,6 @@ from defilade.ecs.dice import DICE_PER_HASH, KeyedDice, last_digit, roller_key
 from defilade.ecs.tables import Tables
 from defilade.rules.dice import Dice
 
-_as_number = int.from_bytes
-
 
 class Roller:
     """An entity that has rolled in this step, and how often in the turn for each purpose."""
@@ -43,11 +41,13 @@ class Rolling(Tables):
         faces: list[int] = []
         number: Any = 0
         count: int = dice.count
+        sides = dice.sides
         for place in range(count):
             if place % DICE_PER_HASH == 0:
-                number = _as_number(self._bits(subject, purpose))
-            number, face = divmod(number, dice.sides)
-            faces.append((self.script and self._loaded(purpose, dice.sides)) or face + 1)
+                digits = min(count - place, DICE_PER_HASH)
+                number = last_digit(self._bits(subject, purpose), sides**digits)
+            number, face = number // sides, number % sides + 1
+            faces.append((self.script is not None and self._loaded(purpose, sides)) or face)
         return tuple(faces)
 
     def _bits(self, subject: str, purpose: str) -> bytes:

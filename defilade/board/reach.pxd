@@ -7,7 +7,7 @@ from defilade.board.troops cimport Piece, Troops
 
 ctypedef long long bits
 
-cdef long FARTHEST, DEAREST, IMPASSABLE, PASSABLE, REACHED, FRESH, NEXT
+cdef long BITS, FARTHEST, DEAREST, IMPASSABLE, PASSABLE, ODD_ROWS, REACHED, FRESH, NEXT
 cdef array _LONGS
 
 
@@ -18,19 +18,25 @@ cdef class Reach:
     cdef Board board
     cdef array table
     cdef bits* work
-    cdef long left, top, columns, rows, dearest
+    cdef int left, top, stride, rows, per_word, last_row
+    cdef long size, dearest
+    cdef bits one_row, but_last
 
-    @cython.locals(steps=Steps, row=long)
+    @cython.locals(steps=Steps, row=int, one=bits)
     cdef bint lay_out(self, Board board, Piece mover, int budget) except -1
-    @cython.locals(whole=bits, usual=bits, bit=bits, first=long, page=long, start=long, end=long, index=long, cost=long)
-    cdef inline bint read_row(self, long row, const unsigned char *costs, int level) noexcept
-    @cython.locals(bit=bits)
-    cdef void clear(self, int table, long x, long y) noexcept
-    @cython.locals(cells=bits, east=bits, west=bits, row=long, straight=long, open_=long)
-    cdef inline void enter(self, long spent, long first, long end) noexcept
-    @cython.locals(near=bits, bit=bits, spent=long, steps=long, row=long, cost=long, ahead=long, slant=long)
-    cdef int spread(self, long x, long y, long budget, tuple barred) except -1
-    @cython.locals(cells=bits, y=long, row=long, count=long, place=long, first=long, shared=list)
+    @cython.locals(whole=bits, usual=bits, one=bits, first=long, page=long, start=long, end=long, index=long, cost=long, word=long, shift=long)
+    cdef inline bint read_row(self, int row, const unsigned char *costs, int level) noexcept
+    @cython.locals(bit=bits, column=int, row=int, at=long)
+    cdef void put(self, int table, int x, int y, bint present) noexcept
+    cdef inline bits below(self, long at) noexcept
+    cdef inline bits above(self, long at) noexcept
+    @cython.locals(word=long, fresh=long, ahead=long, clear=long, below=bits, above=bits, odd=bits)
+    cdef inline void step(self, long spent) noexcept
+    @cython.locals(word=long, cost=long, straight=long, diagonal=long, near=bits, cells=bits)
+    cdef inline void spend(self, long spent) noexcept
+    @cython.locals(spent=long, x=int, y=int)
+    cdef int spread(self, Piece mover, long budget, tuple barred) except -1
+    @cython.locals(cells=bits, word=long, row=int, count=long, place=long, first=long, shared=list)
     cdef tuple cells(self)
 
 

@@ -1,5 +1,5 @@
 # cython: cdivision=True
-"""The cells in reach on level ground, found a row at a time: each cell is a bit of its row."""
+"""The cells in reach on level ground, found many at a time: each cell is a bit of a word."""
 
 from array import array
 
@@ -9,120 +9,140 @@ from defilade.board.native import blank_tuple, count_bits, fill, longs, zeros
 from defilade.board.paths import Search, Steps
 from defilade.board.troops import Piece, Troops
 
-FARTHEST = 29  # cells each way, so that a row and its rim fit in 63 bits
-DEAREST = 4  # the costs of terrain that have a table
-IMPASSABLE, PASSABLE, REACHED, FRESH, NEXT = 0, 5, 6, 7, 8
+BITS = 62  # of a word, so that it can be shifted once and keep its sign
+FARTHEST = 29  # cells each way, so that a row fits in a word
+DEAREST = 4  # tables 1 to 4 have the cells of those costs
+IMPASSABLE, PASSABLE, ODD_ROWS, REACHED, FRESH, NEXT = 0, 5, 6, 7, 8, 9
 _LONGS = array("q")
 
 
 class Reach:
-    """The window round a unit, as tables with a number for each row.
+    """The window round a unit, as tables of words. A word has `per_word` rows of `stride` bits.
 
-    From NEXT on there are two tables for each number of points spent: the cells that are a
-    straight step, and a diagonal one, from those first reached with that many.
+    Each row begins with a blank bit, and each table begins and ends with a blank word, so that
+    nothing spills over. From NEXT on there are two tables for each number of points spent: the
+    cells that are a straight step, and a diagonal one, from those first reached with that many.
     """
 
     def lay_out(self, board: Board, mover: Piece, budget: int) -> bool:
         """Fill the tables of terrain. False if the window has what only a Search can price."""
-        grid, radius = board.grid, budget // board.straight
+        grid, radius, one = board.grid, budget // board.straight, 1
         level = board.level(grid.index((mover.x, mover.y)))
         if board.has_edges or not mover.placed or budget < 0 or radius > FARTHEST:
             return False
         steps: Steps = Steps.__new__(Steps)
         steps.prepare(board, mover)
         self.board, self.dearest = board, 1
-        self.left, self.top = max(0, mover.x - radius) - 1, max(0, mover.y - radius) - 1
-        self.columns = min(grid.width - 1, mover.x + radius) - self.left + 2
-        self.rows = min(grid.height - 1, mover.y + radius) - self.top + 2
-        self.table = zeros(_LONGS, (NEXT + 2 * budget + 2) * self.rows)
+        self.left, self.top = max(0, mover.x - radius), max(0, mover.y - radius)
+        self.stride = min(grid.width - 1, mover.x + radius) - self.left + 2
+        self.rows = min(grid.height - 1, mover.y + radius) - self.top + 1
+        self.per_word = BITS // self.stride
+        self.last_row = (self.per_word - 1) * self.stride
+        self.one_row, self.but_last = (one << self.stride) - 1, (one << self.last_row) - 1
+        self.size = (self.rows - 1) // self.per_word + 3
+        self.table = zeros(_LONGS, (NEXT + 2 * budget + 2) * self.size)
         self.work = longs(self.table)
-        for row in range(1, self.rows - 1):  # noqa: SIM110
+        for row in range(self.rows):  # noqa: SIM110
             if not self.read_row(row, steps.costs, level):
                 return False
         return True
 
     def read_row(self, row: int, costs: bytes, level: int) -> bool:
-        """Sort the cells of a row by their cost. Most cost 1, so only the others are looked at."""
-        work, rows, bit = self.work, self.rows, 1
-        first = (self.top + row) * self.board.grid.width + self.left + 1
-        page, start, end = first >> 16, first & 65535, (first & 65535) + self.columns - 2
-        kinds, ground = self.board.kind_in[page], self.board.ground_in[page]
-        whole = usual = (bit << (self.columns - 1)) - 2
+        """Sort the cells of a row by their cost. Most cost 1, so only the others are moved."""
+        first = (self.top + row) * self.board.grid.width + self.left
+        page, start, end = first >> 16, first & 65535, (first & 65535) + self.stride - 1
         if end > 65536:
             return False
+        kinds, ground = self.board.kind_in[page], self.board.ground_in[page]
+        work, size, word = self.work, self.size, 1 + row // self.per_word
+        shift, one = row % self.per_word * self.stride, 1
+        whole = usual = self.one_row - 1 << shift
         for index in range(start, end):
             cost = costs[kinds[index]]
             if cost != 1 or ground[index] != level:
                 if cost > DEAREST or ground[index] != level:
                     return False
-                usual ^= bit << (index - start + 1)
-                work[cost * rows + row] |= bit << (index - start + 1)
+                usual ^= one << (shift + index - start + 1)
+                work[cost * size + word] |= one << (shift + index - start + 1)
                 self.dearest = max(self.dearest, cost)
-        work[rows + row] = usual
-        work[PASSABLE * rows + row] = whole ^ work[IMPASSABLE * rows + row]
+        work[size + word] |= usual
+        work[PASSABLE * size + word] |= whole & ~work[IMPASSABLE * size + word]
+        work[ODD_ROWS * size + word] |= whole if (self.top + row) & 1 else 0
         return True
 
-    def clear(self, table: int, x: int, y: int) -> None:
-        """Take a cell out of a table."""
-        column, row, bit = x - self.left, y - self.top, 1
-        if 0 <= column < self.columns and 0 <= row < self.rows:
-            self.work[table * self.rows + row] &= ~(bit << column)
+    def put(self, table: int, x: int, y: int, present: bool) -> None:
+        """Put a cell in a table, or take it out."""
+        column, row, bit = x - self.left + 1, y - self.top, 1
+        if 0 < column < self.stride and 0 <= row < self.rows:
+            bit <<= row % self.per_word * self.stride + column
+            at = table * self.size + 1 + row // self.per_word
+            self.work[at] = self.work[at] | bit if present else self.work[at] & ~bit
 
-    def enter(self, spent: int, first: int, end: int) -> None:
-        """Take the FRESH cells of some rows as reached, with so many points spent."""
-        work, rows, hexes = self.work, self.rows, self.board.grid.hexes
-        for row in range(first, end):
-            cells = work[FRESH * rows + row] & ~work[REACHED * rows + row]
-            if not cells:
-                continue
-            straight, open_ = (NEXT + 2 * spent) * rows + row, PASSABLE * rows + row
-            work[REACHED * rows + row] |= cells
-            work[straight] |= cells << 1 | cells >> 1
-            if hexes:
-                cells |= cells << 1 if (self.top + row) & 1 else cells >> 1
-            else:  # no diagonal cuts the corner of an impassable cell
-                east, west = cells << 1 & work[open_], cells >> 1 & work[open_]
-                above, below = work[open_ - 1], work[open_ + 1]
-                work[straight + rows - 1] |= east & above << 1 | west & above >> 1
-                work[straight + rows + 1] |= east & below << 1 | west & below >> 1
-            work[straight - 1] |= cells
-            work[straight + 1] |= cells
+    def below(self, at: int) -> int:
+        """The cells of a word that are just below those of its table."""
+        return (self.work[at] & self.but_last) << self.stride | self.work[at - 1] >> self.last_row
 
-    def spread(self, x: int, y: int, budget: int, barred: tuple[Cell, ...]) -> int:
-        """Spend one point after another, from a cell. The first step may not enter a barred one."""
-        work, rows, start, bit = self.work, self.rows, y - self.top, 1
-        straight, diagonal = self.board.straight, self.board.diagonal
-        work[FRESH * rows + start] = bit << (x - self.left)
-        self.enter(0, start, start + 1)
+    def above(self, at: int) -> int:
+        """The cells of a word that are just above those of its table."""
+        return self.work[at] >> self.stride | (self.work[at + 1] & self.one_row) << self.last_row
+
+    def step(self, spent: int) -> None:
+        """Find the neighbours of the FRESH cells, which were reached with some points spent."""
+        work, size = self.work, self.size
+        for word in range(1, size - 1):
+            fresh, ahead = FRESH * size + word, (NEXT + 2 * spent) * size + word
+            below, above = self.below(fresh), self.above(fresh)
+            work[ahead] = work[fresh] << 1 | work[fresh] >> 1 | below | above
+            if self.board.grid.hexes:
+                odd = work[ODD_ROWS * size + word]
+                work[ahead] |= ((below | above) & ~odd) << 1 | ((below | above) & odd) >> 1
+            elif below | above:  # no diagonal cuts the corner of an impassable cell
+                clear = PASSABLE * size + word
+                below, above = below & work[clear], above & work[clear]
+                work[ahead + size] = (below << 1 | below >> 1) & self.below(clear)
+                work[ahead + size] |= (above << 1 | above >> 1) & self.above(clear)
+
+    def spend(self, spent: int) -> None:
+        """Make FRESH the cells that are first reached with some points spent."""
+        work, size, board = self.work, self.size, self.board
+        for word in range(1, size - 1):
+            cells = 0
+            for cost in range(1, self.dearest + 1):
+                straight, diagonal = spent - cost * board.straight, spent - cost * board.diagonal
+                near = work[(NEXT + 2 * straight) * size + word] if straight >= 0 else 0
+                near |= work[(NEXT + 2 * diagonal + 1) * size + word] if diagonal >= 0 else 0
+                cells |= near & work[cost * size + word]
+            work[FRESH * size + word] = cells & ~work[REACHED * size + word]
+            work[REACHED * size + word] |= cells
+
+    def spread(self, mover: Piece, budget: int, barred: tuple[Cell, ...]) -> int:
+        """Spend one point after another. The first step may not enter a barred cell."""
+        self.put(FRESH, mover.x, mover.y, True)
+        self.put(REACHED, mover.x, mover.y, True)
+        self.step(0)
         for x, y in barred:
-            self.clear(NEXT, x, y)
-            self.clear(NEXT + 1, x, y)
-        for spent in range(straight, budget + 1):
-            steps = spent // straight
-            first, end = max(1, start - steps), min(rows - 1, start + steps + 1)
-            for cost in range(1, min(self.dearest, steps) + 1):
-                ahead = slant = (NEXT + 2 * (spent - cost * straight)) * rows
-                if spent >= cost * diagonal:
-                    slant = (NEXT + 2 * (spent - cost * diagonal) + 1) * rows
-                for row in range(first, end):
-                    near = work[ahead + row] | work[slant + row]
-                    work[FRESH * rows + row] |= near & work[cost * rows + row]
-            self.enter(spent, first, end)
+            self.put(NEXT, x, y, False)
+            self.put(NEXT + 1, x, y, False)
+        for spent in range(self.board.straight, budget + 1):
+            self.spend(spent)
+            if spent + self.board.straight <= budget:
+                self.step(spent)
         return 0
 
     def cells(self) -> tuple[Cell, ...]:
         """Those that were reached, in reading order."""
         grid, shared, count = self.board.grid, self.board.grid.cells, 0
-        for row in range(1, self.rows - 1):
-            count += count_bits(self.work[REACHED * self.rows + row])
+        for word in range(self.size):
+            count += count_bits(self.work[REACHED * self.size + word])
         found, count = blank_tuple(count), 0
-        for row in range(1, self.rows - 1):
-            cells, y = self.work[REACHED * self.rows + row] >> 1, self.top + row
-            place = first = y * grid.width + self.left + 1
+        for row in range(self.rows):
+            cells = self.work[REACHED * self.size + 1 + row // self.per_word]
+            cells = (cells >> row % self.per_word * self.stride & self.one_row) >> 1
+            place = first = (self.top + row) * grid.width + self.left
             while cells:
                 if cells & 1:
                     if shared[place] is None:
-                        grid.cell(self.left + 1 + place - first, y)
+                        grid.cell(self.left + place - first, self.top + row)
                     fill(found, count, shared[place])
                     count += 1
                 cells, place = cells >> 1, place + 1
@@ -140,8 +160,8 @@ def destinations(
     for piece in near:
         if piece.team != mover.team and not (piece.altitude or mover.altitude):
             for cost in range(1, reach.dearest + 1):
-                reach.clear(cost, piece.x, piece.y)
-    reach.spread(mover.x, mover.y, budget, barred)
+                reach.put(cost, piece.x, piece.y, False)
+    reach.spread(mover, budget, barred)
     for piece in near:
-        reach.clear(REACHED, piece.x, piece.y)
+        reach.put(REACHED, piece.x, piece.y, False)
     return reach.cells()

@@ -6,7 +6,6 @@ cdef int FEW, WHOLE_BOARD, EVERYONE
 cdef list _NOBODY
 
 
-@cython.no_gc
 cdef class Piece:
     cdef public str id
     cdef public int number, x, y

@@ -1,7 +1,8 @@
 """A side's view of a match: what it knows, and previews of its orders."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -35,6 +36,8 @@ from defilade.rules.tactics.movement import fits, move_points, search, search_af
 
 if TYPE_CHECKING:
     from defilade.match.match import Match
+
+T = TypeVar("T")
 
 
 class Path(msgspec.Struct, frozen=True):
@@ -76,12 +79,13 @@ class View(Facts):
             return False
         return True
 
+    def _unvetoed(self, order_for: Callable[[T], Order], choices: tuple[T, ...]) -> tuple[T, ...]:
+        return tuple([each for each in choices if self._allows(order_for(each))])
+
     def reachable(self, unit: str) -> tuple[Cell, ...]:
         """The cells that a unit may be ordered to move to now."""
         cells = reachable(self._known, unit)
-        return (
-            tuple([at for at in cells if self._allows(Move(unit, at))]) if self._vetoes else cells
-        )
+        return self._unvetoed(partial(Move, unit), cells) if self._vetoes else cells
 
     def path(self, unit: str, to: Sequence[int]) -> Path:
         """The cheapest known path to a cell, of any length. IllegalOrder if there is none."""
@@ -103,7 +107,7 @@ class View(Facts):
         """The enemies that a unit may attack now with a weapon, from where it is or `at` a cell."""
         names = targets(self._known, unit, weapon, at)
         if self._vetoes:
-            return tuple([name for name in names if self._allows(Attack(unit, name, weapon))])
+            return self._unvetoed(partial(Attack, unit, weapon=weapon), names)
         return names
 
     def _attack(self, order: Order | dict[str, Any]) -> Order:
@@ -175,8 +179,9 @@ class View(Facts):
 
     def extra_orders(self, unit: str) -> list[Order]:
         """A unit's legal orders from house rules and optional rules."""
-        if not (self._book.orders and self._open):
-            return []
+        return self._extra_orders(unit) if self._book.orders and self._open else []
+
+    def _extra_orders(self, unit: str) -> list[Order]:
         name = own_unit(self._known, unit).id
         choices = [order for kind in self._book.orders for order in kind.choices(self, name)]
         return [it for it in self._book.codec.orders(choices) if self._refusal([it]) is None]

@@ -254,7 +254,7 @@ def reachable_from(root):
             waiting += each
         elif isinstance(each, msgspec.Struct):
             waiting += msgspec.structs.astuple(each)
-        elif type(each).__module__.startswith("defilade.board"):  # compiled, so hidden from gc
+        elif type(each).__module__.startswith("defilade.") and not gc.is_tracked(each):  # compiled
             fields = (getattr(each, name, None) for name in dir(each) if name[:2] != "__")
             waiting += [field for field in fields if not callable(field)]
     return list(found.values())
