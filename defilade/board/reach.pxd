@@ -7,7 +7,7 @@ from defilade.board.troops cimport Piece, Troops
 
 ctypedef long long bits
 
-cdef long BITS, FARTHEST, DEAREST, IMPASSABLE, PASSABLE, ODD_ROWS, REACHED, FRESH, NEXT
+cdef long BITS, FARTHEST, DEAREST, IMPASSABLE, PASSABLE, ODD_ROWS, REACHED, SPENT
 cdef array _LONGS
 
 
@@ -30,11 +30,9 @@ cdef class Reach:
     cdef void put(self, int table, int x, int y, bint present) noexcept
     cdef inline bits below(self, long at) noexcept
     cdef inline bits above(self, long at) noexcept
-    @cython.locals(word=long, fresh=long, ahead=long, clear=long, below=bits, above=bits, odd=bits)
-    cdef inline void step(self, long spent) noexcept
-    @cython.locals(word=long, cost=long, straight=long, diagonal=long, near=bits, cells=bits)
-    cdef inline void spend(self, long spent) noexcept
-    @cython.locals(spent=long, x=int, y=int)
+    @cython.locals(word=long, at=long, clear=long, cost=long, straight=long, diagonal=long, below=bits, above=bits, odd=bits, ahead=bits, aslant=bits)
+    cdef void step(self, long spent) noexcept
+    @cython.locals(spent=long, word=long, x=int, y=int)
     cdef int spread(self, Piece mover, long budget, tuple barred) except -1
     @cython.locals(cells=bits, word=long, row=int, count=long, place=long, first=long, shared=list)
     cdef tuple cells(self)

@@ -12,7 +12,7 @@ from defilade.board.troops import Piece, Troops
 BITS = 62  # of a word, so that it can be shifted once and keep its sign
 FARTHEST = 29  # cells each way, so that a row fits in a word
 DEAREST = 4  # tables 1 to 4 have the cells of those costs
-IMPASSABLE, PASSABLE, ODD_ROWS, REACHED, FRESH, NEXT = 0, 5, 6, 7, 8, 9
+IMPASSABLE, PASSABLE, ODD_ROWS, REACHED, SPENT = 0, 5, 6, 7, 8
 _LONGS = array("q")
 
 
@@ -20,8 +20,8 @@ class Reach:
     """The window round a unit, as tables of words. A word has `per_word` rows of `stride` bits.
 
     Each row begins with a blank bit, and each table begins and ends with a blank word, so that
-    nothing spills over. From NEXT on there are two tables for each number of points spent: the
-    cells that are a straight step, and a diagonal one, from those first reached with that many.
+    nothing spills over. From SPENT on there is a table for each number of points: the cells that a
+    way of that cost ends in.
     """
 
     def lay_out(self, board: Board, mover: Piece, budget: int) -> bool:
@@ -40,7 +40,7 @@ class Reach:
         self.last_row = (self.per_word - 1) * self.stride
         self.one_row, self.but_last = (one << self.stride) - 1, (one << self.last_row) - 1
         self.size = (self.rows - 1) // self.per_word + 3
-        self.table = zeros(_LONGS, (NEXT + 2 * budget + 2) * self.size)
+        self.table = zeros(_LONGS, (SPENT + budget + 1 + DEAREST * board.diagonal) * self.size)
         self.work = longs(self.table)
         for row in range(self.rows):  # noqa: SIM110
             if not self.read_row(row, steps.costs, level):
@@ -87,46 +87,43 @@ class Reach:
         return self.work[at] >> self.stride | (self.work[at + 1] & self.one_row) << self.last_row
 
     def step(self, spent: int) -> None:
-        """Find the neighbours of the FRESH cells, which were reached with some points spent."""
-        work, size = self.work, self.size
+        """Take a step from each cell that is first reached with some points spent."""
+        work, size, hexes = self.work, self.size, self.board.grid.hexes
+        straight, diagonal = self.board.straight * size, self.board.diagonal * size
         for word in range(1, size - 1):
-            fresh, ahead = FRESH * size + word, (NEXT + 2 * spent) * size + word
-            below, above = self.below(fresh), self.above(fresh)
-            work[ahead] = work[fresh] << 1 | work[fresh] >> 1 | below | above
-            if self.board.grid.hexes:
+            work[(SPENT + spent) * size + word] &= ~work[REACHED * size + word]
+        for word in range(1, size - 1):
+            at, clear = (SPENT + spent) * size + word, PASSABLE * size + word
+            below, above = self.below(at), self.above(at)
+            if not work[at] | below | above:
+                continue
+            work[REACHED * size + word] |= work[at]
+            ahead, aslant = work[at] << 1 | work[at] >> 1 | below | above, 0
+            if hexes:
                 odd = work[ODD_ROWS * size + word]
-                work[ahead] |= ((below | above) & ~odd) << 1 | ((below | above) & odd) >> 1
-            elif below | above:  # no diagonal cuts the corner of an impassable cell
-                clear = PASSABLE * size + word
+                ahead |= ((below | above) & ~odd) << 1 | ((below | above) & odd) >> 1
+            else:  # no diagonal cuts the corner of an impassable cell
                 below, above = below & work[clear], above & work[clear]
-                work[ahead + size] = (below << 1 | below >> 1) & self.below(clear)
-                work[ahead + size] |= (above << 1 | above >> 1) & self.above(clear)
-
-    def spend(self, spent: int) -> None:
-        """Make FRESH the cells that are first reached with some points spent."""
-        work, size, board = self.work, self.size, self.board
-        for word in range(1, size - 1):
-            cells = 0
+                aslant = (below << 1 | below >> 1) & self.below(clear)
+                aslant |= (above << 1 | above >> 1) & self.above(clear)
             for cost in range(1, self.dearest + 1):
-                straight, diagonal = spent - cost * board.straight, spent - cost * board.diagonal
-                near = work[(NEXT + 2 * straight) * size + word] if straight >= 0 else 0
-                near |= work[(NEXT + 2 * diagonal + 1) * size + word] if diagonal >= 0 else 0
-                cells |= near & work[cost * size + word]
-            work[FRESH * size + word] = cells & ~work[REACHED * size + word]
-            work[REACHED * size + word] |= cells
+                work[at + cost * straight] |= ahead & work[cost * size + word]
+                work[at + cost * diagonal] |= aslant & work[cost * size + word]
 
     def spread(self, mover: Piece, budget: int, barred: tuple[Cell, ...]) -> int:
         """Spend one point after another. The first step may not enter a barred cell."""
-        self.put(FRESH, mover.x, mover.y, True)
-        self.put(REACHED, mover.x, mover.y, True)
+        work, size = self.work, self.size
+        self.put(SPENT, mover.x, mover.y, True)
         self.step(0)
         for x, y in barred:
-            self.put(NEXT, x, y, False)
-            self.put(NEXT + 1, x, y, False)
-        for spent in range(self.board.straight, budget + 1):
-            self.spend(spent)
+            for spent in range(1, budget + 1):
+                self.put(SPENT + spent, x, y, False)
+        for spent in range(1, budget + 1):
             if spent + self.board.straight <= budget:
                 self.step(spent)
+                continue
+            for word in range(1, size - 1):
+                work[REACHED * size + word] |= work[(SPENT + spent) * size + word]
         return 0
 
     def cells(self) -> tuple[Cell, ...]:
