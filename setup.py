@@ -141,7 +141,7 @@ class Compile(build_ext):
             extension.sources = [source.as_posix()]
             if sys.platform == "linux":
                 # The engine mostly calls Python, so optimising it more only slows the install.
-                level = "-O2" if extension.name in board else "-O1"
+                level = "-O3" if extension.name in board else "-O1"
                 chosen = "-O" in os.environ.get("CFLAGS", "")
                 extension.extra_compile_args = [*GCC, *[level] * (not chosen)]
             # The bots must round alike on every processor.

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
-from importlib import import_module
 from operator import or_
 from typing import Any
 
 import msgspec
+from msgspec import inspect
 
 from defilade import components
 from defilade.components.base import Component
@@ -30,11 +30,6 @@ _FIRST = frozenset(  # the components of version 1
 )
 
 
-def _inspect() -> Any:
-    """msgspec's reader of types, which is slow to import and only house rules need."""
-    return import_module("msgspec.inspect")
-
-
 def _plain_number(value: Any) -> Any:
     if hasattr(value, "tolist"):  # NumPy's integers and arrays
         return value.tolist()
@@ -46,7 +41,6 @@ _ENCODER = msgspec.msgpack.Encoder(enc_hook=_plain_number)
 
 def _check_fields(name: str, info: Any) -> None:
     """Refuse the field types that would let a float or a set's order into the state."""
-    inspect = _inspect()
     if isinstance(
         info, inspect.FloatType | inspect.SetType | inspect.FrozenSetType | inspect.AnyType
     ):
@@ -92,7 +86,7 @@ class Codec:
             for group in ("components", "orders", "events", "referee_orders")
         )
         for kind in (*house, *orders, *events, *referee):
-            _check_fields(kind.__name__, _inspect().type_info(kind))
+            _check_fields(kind.__name__, inspect.type_info(kind))
         taken = {(group, name_of(it)) for group, its in enumerate((orders, events)) for it in its}
         self.displaced = {
             each.name: kind.__name__

@@ -128,10 +128,17 @@ class Tables:
         old = None if held is None else held.pop(kind, None)
         if held is None or old is None:
             return
-        self._holders_to_change(kind).discard(entity)
+        names = self._holders_to_change(kind)
+        names.discard(entity)
+        if not names:
+            names.clear()  # which gives back its memory
         if not self.quiet:
             self.journal.append((entity, kind, old, None))
         self.truth.follow(entity, self.declarations[kind], None, held)
+
+    def compact(self, entity: str) -> None:
+        """Give back the room of the components that an entity has lost for good."""
+        self.entities[entity] = dict(self.entities[entity].items())
 
     def commit(self) -> None:
         """Keep the writes in the journal."""

@@ -8,9 +8,9 @@ cdef class Board:
     cdef readonly Grid grid
     cdef readonly bint has_edges
     cdef list kind_pages, ground_pages, edge_pages
-    cdef const unsigned char *kind_in[256]
-    cdef const unsigned char *ground_in[256]
-    cdef const unsigned char *edge_in[256]
+    cdef const unsigned char **kind_in
+    cdef const unsigned char **ground_in
+    cdef const unsigned char **edge_in
     cdef const unsigned char *costs
     cdef const unsigned char *heights
     cdef const unsigned char *walls
@@ -20,7 +20,7 @@ cdef class Board:
     cdef const unsigned char *blast_concealments
     cdef const unsigned char *footpaths
     cdef const unsigned char *doors
-    cdef tuple tables, columns, stepping
+    cdef tuple tables, columns, stepping, held
     cdef dict gaits
     cdef int straight, diagonal, climb, max_climb, dearest
 

@@ -4,17 +4,16 @@
 from collections.abc import Mapping, Sequence
 
 from defilade.board.grid import Cell, Edge, Grid
+from defilade.board.native import addresses, pointers
 
 KINDS = 256
 TABLES = 9
 # Arrays are kept in pages, so that a board that differs in one cell shares all but one of them.
-PAGES = 256
 PAGE = 1 << 16  # cells; the look-ups below, and in the other modules, spell this out for speed
 
 
 def _paged(packed: bytes, size: int) -> list[bytes]:
-    pages = [packed[start : start + size] for start in range(0, len(packed), size)]
-    return pages + [b""] * (PAGES - len(pages))
+    return [packed[start : start + size] for start in range(0, len(packed), size)]
 
 
 def _patched(pages: list[bytes], size: int, changes: Mapping[int, int]) -> list[bytes]:
@@ -78,8 +77,9 @@ class Board:
     def set_pages(self, kinds: list[bytes], ground: list[bytes], edges: list[bytes]) -> None:
         """Compiled, the last three are arrays of pointers into the first three."""
         self.kind_pages, self.ground_pages, self.edge_pages = kinds, ground, edges
-        self.kind_in, self.ground_in, self.edge_in = kinds, ground, edges
-        self.has_edges = len(edges[0]) > 0
+        self.held = addresses(kinds), addresses(ground), addresses(edges)
+        self.kind_in, self.ground_in = pointers(self.held[0]), pointers(self.held[1])
+        self.edge_in, self.has_edges = pointers(self.held[2]), len(edges) > 0
 
     def __reduce__(self) -> tuple[object, ...]:
         return Board, (self.grid, self.kinds, self.ground, self.tables, self.stepping, self.edges)
@@ -87,12 +87,12 @@ class Board:
     @property
     def kinds(self) -> bytes:
         """The number of each cell's terrain kind, in reading order."""
-        return b"".join(self.kind_pages) if self.kind_pages[1] else self.kind_pages[0]
+        return b"".join(self.kind_pages)
 
     @property
     def ground(self) -> bytes:
         """Each cell's ground height, in reading order."""
-        return b"".join(self.ground_pages) if self.ground_pages[1] else self.ground_pages[0]
+        return b"".join(self.ground_pages)
 
     @property
     def edges(self) -> dict[Edge, int]:

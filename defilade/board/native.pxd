@@ -1,5 +1,6 @@
 # The twins of the functions in native.py, which says what each does.
 from cpython.array cimport array, clone
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.object cimport Py_TYPE, PyObject
 from cpython.ref cimport Py_INCREF
@@ -17,6 +18,18 @@ cdef inline int* ints(array table) noexcept:
 
 cdef inline long long* longs(array table) noexcept:
     return table.data.as_longlongs
+
+
+cdef inline addresses(list pages):
+    cdef bytes held = PyBytes_FromStringAndSize(NULL, len(pages) * sizeof(char*))
+    cdef Py_ssize_t place
+    for place in range(len(pages)):
+        (<char**>PyBytes_AS_STRING(held))[place] = pages[place]
+    return held
+
+
+cdef inline const unsigned char** pointers(held) noexcept:
+    return <const unsigned char**>PyBytes_AS_STRING(held)
 
 
 cdef inline int count_bits(unsigned long long bits) noexcept:
@@ -43,6 +56,8 @@ cdef inline Py_ssize_t place_of(list items, item) noexcept:
 
 
 cdef inline read_slot(thing, name, descriptor):
+    if Py_TYPE(descriptor).tp_descr_get == NULL:  # a subclass has hidden the field
+        return getattr(thing, name)
     return Py_TYPE(descriptor).tp_descr_get(descriptor, thing, None)
 
 

@@ -20,6 +20,16 @@ def longs(table: "array[int]") -> memoryview:
     return memoryview(table)
 
 
+def addresses(pages: list[bytes]) -> Any:
+    """What `pointers` needs. Compiled, it is good for as long as the pages are held."""
+    return pages
+
+
+def pointers(held: Any) -> list[bytes]:
+    """The pages that `addresses` was given. Compiled, they are bare pointers."""
+    return list(held)
+
+
 def count_bits(bits: int) -> int:
     """How many bits of a positive number are set."""
     return bits.bit_count()

@@ -113,3 +113,4 @@ def take_off(world: World, unit: Row) -> None:
     """Take a unit out of play for good."""
     world.set(unit.id, Health(0))
     leave_board(world, unit)
+    world.compact(unit.id)

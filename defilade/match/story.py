@@ -10,26 +10,26 @@ class Story:
     """Events, as a chain of chapters from the last back. It never changes."""
 
     length: int
-    chapters: tuple[Any, Sequence[Event]] | None
+    chapters: tuple[Any, ...] | None  # the chapters before the last, and then its events
 
     def __init__(self, length: int = 0, chapters: Any = None) -> None:
         self.length, self.chapters = length, chapters
 
     def continued(self, events: Sequence[Event]) -> "Story":
         """This story with more events."""
-        return Story(self.length + len(events), (self.chapters, tuple(events))) if events else self
+        return Story(self.length + len(events), (self.chapters, *events)) if events else self
 
     def since(self, cursor: Any) -> list[Event]:
         """The events after the first `cursor` of them."""
         found, start, link = [], self.length, self.chapters
         while link is not None and start > cursor:
-            link, chapter = link
+            link, chapter = link[0], link[1:]
             start -= len(chapter)
             found.append(chapter[max(0, cursor - start) :])
         return [event for chapter in reversed(found) for event in chapter]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Story, (self.length, (None, tuple(self.since(0))))
+        return Story, (self.length, (None, *self.since(0)))
 
 
 def add_chapters(stories: dict[str, Story], told: list[list[Event]]) -> None:

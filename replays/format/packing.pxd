@@ -1,8 +1,8 @@
 cimport cython
 
 
-@cython.locals(x=int, y=int, dx=int, dy=int, from_x=int, from_y=int)
-cdef list _path(origin, cells)
+@cython.locals(x=int, y=int, dx=int, dy=int, from_x=int, from_y=int, place=Py_ssize_t)
+cdef tuple _path(origin, cells)
 @cython.locals(place=Py_ssize_t)
 cdef Py_ssize_t _find(event, list events, Py_ssize_t start) noexcept
 
@@ -11,7 +11,7 @@ cdef Py_ssize_t _find(event, list events, Py_ssize_t start) noexcept
 cdef class _Form:
     cdef object number
     cdef Py_ssize_t first
-    cdef list shapes, blank
+    cdef list shapes, fields
     cdef bytes codes
     cdef public dict known
 
@@ -20,11 +20,11 @@ cdef class _Form:
 cdef class Packer:
     cdef dict _words, _classes, _parts, _forms
 
-    cdef list _value(self, value)
-    @cython.locals(items=list, fields=tuple, place=Py_ssize_t, code=cython.uchar)
-    cdef list _packed(self, _Form form, value)
+    cdef tuple _value(self, value)
+    @cython.locals(place=Py_ssize_t, code=cython.uchar)
+    cdef tuple _packed(self, _Form form, value)
     cdef _field(self, shape, value)
-    cpdef list part(self, name, part)
+    cpdef part(self, name, part)
     @cython.locals(form=_Form)
     cdef _component(self, kind, component)
     @cython.locals(known=dict)

@@ -6,9 +6,9 @@ from itertools import count
 from typing import Any
 
 import msgspec
-from msgspec.structs import astuple
 
 from defilade.board import Cell
+from defilade.board.native import blank_tuple, fill, read_slot
 from defilade.components.base import cell_of
 from defilade.components.events import Event
 from defilade.ecs.codec import State
@@ -24,16 +24,16 @@ _MAX_KNOWN = 4096
 _FEW = 200  # events, which are quicker to search than to index
 
 
-def _path(origin: Cell | None, cells: Sequence[Cell]) -> list[int | Cell]:
+def _path(origin: Cell | None, cells: Sequence[Cell]) -> tuple[int | Cell, ...]:
     from_x, from_y = origin or (-2, -2)
-    packed: list[int | Cell] = []
-    for x, y in cells:
+    packed = blank_tuple(len(cells))
+    for place, (x, y) in enumerate(cells):
         dx, dy, from_x, from_y = x - from_x, y - from_y, x, y
         if -2 < dx < 2 and -2 < dy < 2:
-            packed.append(3 * dy + dx + 4)
+            fill(packed, place, 3 * dy + dx + 4)
         else:
-            packed.append((x, y))
-    return packed
+            fill(packed, place, (x, y))
+    return tuple(packed)
 
 
 def _find(event: Event, events: list[Event], start: int) -> int:
@@ -46,10 +46,10 @@ def _find(event: Event, events: list[Event], start: int) -> int:
 class _Form:
     """How one class is written."""
 
-    def __init__(self, number: int | None, shapes: Iterable[Any]) -> None:
+    def __init__(self, kind: Any, number: int | None, shapes: Iterable[Any]) -> None:
         self.number = number  # a part has none, as the shape of its field names it
         self.first, self.shapes = int(number is not None), list(shapes)
-        self.blank = [number] * self.first + [None] * len(self.shapes)
+        self.fields = [(name, getattr(kind, name)) for name in kind.__struct_fields__]
         self.codes = bytes(
             SIMPLE_SHAPES.index(it) if it in SIMPLE_SHAPES else 3 for it in self.shapes
         )
@@ -65,11 +65,11 @@ class Packer:
         self._words = {word: number for number, word in enumerate(words)}
         self._classes = classes["components"]
         self._parts = {
-            name: (kind, _Form(None, tables["parts"][name].values()))
+            name: (kind, _Form(kind, None, tables["parts"][name].values()))
             for name, kind in classes["parts"].items()
         }
         self._forms = {
-            kinds[name]: _Form(number, shapes.values())
+            kinds[name]: _Form(kinds[name], number, shapes.values())
             for group, kinds in classes.items()
             for number, (name, shapes) in enumerate(tables[group].items())
             if name in kinds and group != "parts"
@@ -82,23 +82,26 @@ class Packer:
                 kind = self._classes[name]
                 self._forms[kind].known[msgspec.convert(usual, kind)] = -number  # type: ignore[index]
 
-    def _value(self, value: Any) -> list[Any]:
+    def _value(self, value: Any) -> tuple[Any, ...]:
         return self._packed(self._forms[type(value)], value)
 
-    def _packed(self, form: _Form, value: Any) -> list[Any]:
-        items, fields = form.blank[:], astuple(value)
-        for place in range(len(fields)):
-            field, code = fields[place], form.codes[place]
-            if field is None:
-                continue
-            if code == 1:
+    def _packed(self, form: _Form, value: Any) -> tuple[Any, ...]:
+        items = blank_tuple(form.first + len(form.fields))
+        if form.first:
+            fill(items, 0, form.number)
+        for place in range(len(form.fields)):
+            (name, slot), code = form.fields[place], form.codes[place]
+            field = read_slot(value, name, slot)
+            if code == 0 or field is None:
+                pass
+            elif code == 1:
                 field = self._words.get(field, field)
             elif code == 2:
                 field = _path(value.origin, field)
-            elif code:
+            else:
                 field = self._field(form.shapes[place], field) if field else ()
-            items[form.first + place] = field
-        return items
+            fill(items, form.first + place, field)
+        return tuple(items)
 
     def _field(self, shape: Any, value: Any) -> Any:
         if type(shape) is str or value is None:
@@ -113,7 +116,7 @@ class Packer:
             pairs.append(self._field(shape[1], each))
         return pairs
 
-    def part(self, name: str, part: Any) -> list[Any]:
+    def part(self, name: str, part: Any) -> Any:
         """A value that is not numbered, since its place says what it is."""
         kind, form = self._parts[name]
         if type(part) is not kind:  # a host's subclass, in a scenario that it put together itself
