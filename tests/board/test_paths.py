@@ -85,5 +85,7 @@ def test_reach_by_rows_equals_the_search_up_to_the_widest_window(random, hexes, 
         piece.altitude = altitude if number % 5 == 0 else 0
         troops.place(piece, cell)
     for mover in troops.roster[:3]:
-        found = Search(board, troops, mover, budget).destinations()
-        assert destinations(board, troops, mover, budget, ()) == found
+        around = board.grid.neighbours((mover.x, mover.y))
+        for barred in ((), tuple(random.sample(around, 3))):
+            found = Search(board, troops, mover, budget, None, barred).destinations()
+            assert destinations(board, troops, mover, budget, barred) == found

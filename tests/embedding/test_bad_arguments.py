@@ -203,3 +203,39 @@ def test_a_missing_world_or_knowledge_is_an_error_in_compiled_code_too():
     ):
         with pytest.raises(AttributeError):
             call()
+
+
+class Name(str):
+    pass
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        d.Move("a", (1, 0)),
+        d.Move("a", [1, 0]),
+        d.Move("a", (True, 0)),
+        d.Move("a", (1.0, 0)),
+        d.Move("a", (1, 0, 0)),
+        d.Move("a", (2**70, 0)),
+        d.Move("a", (-1, 0)),
+        d.Move("a", (1, 0), [[1, 0]]),
+        d.Move("a", (1, 0), 7),
+        d.Move(7, (1, 0)),
+        d.Move("\ud800", (1, 0)),
+        d.Attack("a", "A"),
+        d.Attack(Name("a"), "A"),
+        d.Attack("a", 7),
+        d.Attack("a", "A", 7),
+        d.Attack("a", "A", None, "tail"),
+    ],
+    ids=ascii,
+)
+def test_a_list_of_orders_is_checked_as_any_other_iterable_is(order):
+    def outcome(orders):
+        try:
+            return arranged("a..A").act(orders)
+        except d.IllegalOrder as refusal:
+            return refusal.code, refusal.reason
+
+    assert outcome([order]) == outcome((order,))
