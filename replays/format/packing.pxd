@@ -11,7 +11,7 @@ cdef Py_ssize_t _find(event, list events, Py_ssize_t start) noexcept
 cdef class _Form:
     cdef object number
     cdef Py_ssize_t first
-    cdef list shapes, fields
+    cdef list shapes, names, slots
     cdef bytes codes
     cdef public dict known
 
@@ -31,7 +31,7 @@ cdef class Packer:
     cdef _remembered(self, _Form form, value)
     cdef _entity(self, name)
     cpdef list values(self, values)
-    @cython.locals(stages=list, events=list, changes=list, packed=list, half=Py_ssize_t, place=Py_ssize_t)
+    @cython.locals(stages=list, events=list, changes=list, change=tuple, half=Py_ssize_t, place=Py_ssize_t)
     cpdef tuple step(self, step)
     @cython.locals(places=dict, share=list, packed=list, place=Py_ssize_t, start=Py_ssize_t, run=Py_ssize_t)
     cdef list _told(self, step, list events)

@@ -1,7 +1,9 @@
+# cython: boundscheck=False, wraparound=False
 """Steps and states as the arrays of a file. This runs on every recorded step, so it is quick."""
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -36,6 +38,11 @@ def _path(origin: Cell | None, cells: Sequence[Cell]) -> tuple[int | Cell, ...]:
     return tuple(packed)
 
 
+@lru_cache(maxsize=_MAX_KNOWN)
+def _unlisted(entity: str) -> str | Cell:
+    return cell_of(entity) if _CELL.fullmatch(entity) else entity
+
+
 def _find(event: Event, events: list[Event], start: int) -> int:
     for place in range(start, len(events)):
         if events[place] is event:
@@ -49,10 +56,13 @@ class _Form:
     def __init__(self, kind: Any, number: int | None, shapes: Iterable[Any]) -> None:
         self.number = number  # a part has none, as the shape of its field names it
         self.first, self.shapes = int(number is not None), list(shapes)
-        self.fields = [(name, getattr(kind, name)) for name in kind.__struct_fields__]
+        self.names = list(kind.__struct_fields__)
+        self.slots = [getattr(kind, name) for name in self.names]
         self.codes = bytes(
             SIMPLE_SHAPES.index(it) if it in SIMPLE_SHAPES else 3 for it in self.shapes
         )
+        if len(self.shapes) != len(self.names):  # compiled, nothing checks an index
+            raise ValueError(f"the table of {kind.__name__} does not have its fields")
         # Values that come up again and again, each as it is written. None if they do not.
         self.known: dict[Any, Any] | None = None
 
@@ -86,12 +96,11 @@ class Packer:
         return self._packed(self._forms[type(value)], value)
 
     def _packed(self, form: _Form, value: Any) -> tuple[Any, ...]:
-        items = blank_tuple(form.first + len(form.fields))
+        items = blank_tuple(form.first + len(form.names))
         if form.first:
             fill(items, 0, form.number)
-        for place in range(len(form.fields)):
-            (name, slot), code = form.fields[place], form.codes[place]
-            field = read_slot(value, name, slot)
+        for place in range(len(form.names)):
+            field, code = read_slot(value, form.names[place], form.slots[place]), form.codes[place]
             if code == 0 or field is None:
                 pass
             elif code == 1:
@@ -141,9 +150,8 @@ class Packer:
         return packed
 
     def _entity(self, name: str) -> int | str | Cell:
-        if (number := self._words.get(name)) is not None:
-            return number
-        return cell_of(name) if _CELL.fullmatch(name) else name
+        number = self._words.get(name)
+        return _unlisted(name) if number is None else number
 
     def values(self, values: Sequence[Any]) -> list[Any]:
         """Orders or events."""
@@ -169,14 +177,16 @@ class Packer:
         for stage in step.stages:
             # Entities and items gzip better apart than in pairs.
             changes, system, reported = stage.changes, stage.system, stage.events
-            half = len(changes)
-            packed: list[Any] = [None] * (2 * half)
+            half, last, entity = len(changes), None, None
+            packed = blank_tuple(2 * half)
             for place in range(half):
-                entity, kind, _, new = changes[place]
-                packed[place] = self._entity(entity)
-                packed[half + place] = self._component(kind, new)
-            events += reported
-            stages += self._words.get(system, system), packed, self.values(reported)
+                change = changes[place]
+                if change[0] is not last:
+                    last, entity = change[0], self._entity(change[0])
+                fill(packed, place, entity)
+                fill(packed, half + place, self._component(change[1], change[3]))
+            events.extend(reported)
+            stages.extend((self._words.get(system, system), tuple(packed), self.values(reported)))
         return (
             _KINDS[step.kind],
             self.values(step.orders),

@@ -50,11 +50,12 @@ class Sink:
         if path is None:
             self.put(header)
             return
-        regular = os.path.isfile(path)
-        if regular or not os.path.exists(path):
+        if os.path.isfile(path) or not os.path.exists(path):
             hold(locked(path))
-        if not (regular and os.path.getsize(path)):
+        if not os.path.isfile(path):  # a pipe, a device, or a new file on Windows
             self._start(hold(open(path, "wb")), path, header)  # noqa: SIM115
+        elif not os.path.getsize(path):  # if it were truncated, ext4 would be slow to close it
+            self._start(hold(open(path, "r+b")), path, header)  # noqa: SIM115
         elif staged:
             self._start(hold(replacing(path)), path, header)
         else:
