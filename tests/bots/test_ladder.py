@@ -72,6 +72,10 @@ ODD = {
     "three sides": {"units": {"B": {"side": "green", "hp": 5}}},
     "no ammunition": {"weapons": {"gun": {"damage": 5, "range": 30, "ammo": 1}}},
     "own blast": {"weapons": {"gun": {"damage": 200, "range": 30, "blast": 9}}},
+    "a lob from off the table": {
+        "weapons": {"bomb": {"damage": 9, "range": 99, "blast": 1, "tags": ["lobbed"]}},
+        "units": {"m": {"weapons": ["bomb", "sword"]}},
+    },
     "off the table": {
         "weapons": {"shell": {"damage": 9, "range": 99, "blast": 1, "tags": ["indirect"]}},
         "units": {"m": {"weapons": ["shell"]}, "a": {"traits": ["recon", "acute_senses"]}},

@@ -8,9 +8,10 @@ from arrange import arranged
 from msgspec.structs import replace
 from skirmishes import any_rules, mission
 
-from defilade import Extension, Face, Match, System, load_scenario
+from defilade import Attack, Extension, Face, Match, System, load_scenario
 from defilade.bots import TacticianBot, play_turn
 from defilade.bots.tactician.doctrine import Doctrine
+from defilade.bots.tactician.exchange import Exchange
 from defilade.bots.tactician.forces import Forces
 from defilade.bots.tactician.gauntlet import gauntlet
 from defilade.bots.tactician.goals import assign_tasks
@@ -101,3 +102,40 @@ def test_cover_that_appears_in_the_open_counts_as_shelter():
     match.act(Face("a", "e"))
     forces.look(match.view("red"))
     assert forces.land.sheltered((3, 0))
+
+
+@pytest.mark.parametrize("base_defence", [10, 14])
+@pytest.mark.parametrize("wounds", [0, 1, 3])
+def test_in_the_open_an_estimate_is_the_exact_mean_damage(base_defence, wounds):
+    """A squad of five loses a model to each wound, and so a roll."""
+    match = arranged(
+        "a..A",
+        units={"A": {"models": 5, "hp": 5}, "a": {"weapons": ["volley"], "armor": 2, "skill": 20}},
+        weapons={"volley": {"damage": 5, "range": 30, "shots": max(1, wounds)}},
+        rules={"base_defence": base_defence, "surprise": False},
+    )
+    match.load_dice(to_hit=20)
+    match.act([Attack("a", "A")] if wounds else [])
+    match.end_turn()
+    view = match.view("blue")
+    assert view.unit("A").models == 5 - wounds
+    forces = Forces(view)
+    estimate = Exchange(view, forces, Doctrine(), 0).damage(
+        forces.known["A"], (3, 0), forces.seen["a"]
+    )
+    assert estimate == pytest.approx(view.odds(Attack("A", "a", "gun")).expected)
+
+
+def test_a_thorough_survey_keeps_the_open_ground_that_is_out_of_sight():
+    rows = ["." * 30] * 6 + ["......a..........#...........A"] + ["." * 30] * 6
+    match = arranged("\n".join([*rows[:5], "." * 29 + "b", *rows[6:]]), units={"a": {"speed": 4}})
+    view = match.view("red")
+    hidden = {cell for cell in view.reachable("a") if not view.line(cell, (29, 6))}
+
+    def kept(thorough):
+        forces = Forces(view)
+        survey = Survey(view, forces, assign_tasks(view, forces, 1), Doctrine(), 1, 64, thorough)
+        return {post.cell for post in survey.posts(forces.known["a"], forces.enemies, True)}
+
+    assert hidden <= kept(True)
+    assert not hidden <= kept(False)

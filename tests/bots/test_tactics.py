@@ -3,7 +3,7 @@
 import pytest
 from arrange import arranged, of_type
 
-from defilade import Attack, Charge, FallBack, FormRing, GoToGround, Guard, Move, Spot
+from defilade import Attack, Charge, Extension, FallBack, FormRing, GoToGround, Guard, Move, Spot
 from defilade.bots import GreedyBot, SearchBot, TacticianBot, play_turn
 from defilade.events import OrderFailed
 
@@ -173,3 +173,32 @@ def test_it_does_not_try_to_walk_past_an_enemy_that_would_hold_it(make):
     match = arranged("......\na.A...\n......", units=units, objectives=[[5, 1]])
     turn(match, make)
     assert not of_type(match.view("red").events(), OrderFailed)
+
+
+@pytest.mark.parametrize("first", [True, False])
+def test_search_times_a_shot_by_its_exact_odds(first):
+    """The bot's own estimates know nothing of a house rule's modifiers."""
+
+    def by_column(shot):
+        return {"footing": (5 if first else -5) * (shot.attacker.at == (0, 0))}
+
+    house = Extension("footing", 1, modifiers=[by_column])
+    units = {"A": ROOTED | {"weapons": []}}
+    match = arranged("a..........A", units=units, objectives=[[4, 0]], extensions=[house])
+    kinds = [type(order) for order in turn(match, lambda seed: SearchBot(seed, rollouts=0))]
+    assert kinds[:2] == ([Attack, Move] if first else [Move, Attack])
+
+
+@upper
+def test_it_hangs_back_when_it_has_two_enemies(make):
+    def advance(third_side, damage):
+        units = {"A": ROOTED, "B": ROOTED | {"side": third_side}, "a": {"weapons": []}}
+        weapons = {"gun": {"damage": damage, "range": 10}}
+        rows = "a...........A\n............B"
+        match = arranged(rows, units=units, weapons=weapons, objectives=[[10, 0]])
+        turn(match, make)
+        return match.unit("a").at[0]
+
+    pairs = [(advance("green", damage), advance("blue", damage)) for damage in (2, 4, 8, 16, 32)]
+    assert all(among_two <= against_one for among_two, against_one in pairs)
+    assert any(among_two < against_one for among_two, against_one in pairs)

@@ -13,10 +13,10 @@ from defilade.bots.tactician.forces import Forces
 from defilade.bots.tactician.turn import Turn
 from defilade.match import View
 
-# What each plan makes of danger, and of the way to go, against the doctrine. The first is its own.
+# What each plan multiplies the doctrine's caution and haste by. The first is the usual one.
 _TEMPERS = ((1.0, 1.0), (0.3, 1.5), (2.5, 1.0), (2.0, 0.2))
 _BROAD, _NARROW = 64, 12  # about how many cells each unit weighs
-_SMALL_BUDGET = 6  # whoever asks for fewer rollouts wants a quick game
+_SMALL_BUDGET = 6  # with fewer rollouts than this, speed is wanted, so the survey is narrow
 _GRENADE = 15  # the damage of the heaviest blast that the usual spacing allows for
 _DOUBT = 1.5  # how much better than the first another plan must do, as a few trials are noisy
 
@@ -46,12 +46,8 @@ class SearchBot(TacticianBot):
 
     def _plan(self, view: View, forces: Forces) -> Turn:
         suppose(view, forces, self.doctrine.dread)
-        rivals = max(1, len(forces.field.alliances) - 1)  # several have each other to shoot at
-        caution, spacing = (
-            self.doctrine.caution / rivals,
-            self.doctrine.spacing + _artillery(forces),
-        )
-        usual = replace(self.doctrine, caution=caution, spacing=spacing)
+        usual = self.doctrine.among(len(forces.field.alliances))
+        usual = replace(usual, spacing=usual.spacing + _artillery(forces))
         turns = [DeliberateTurn(view, forces, usual, self._seed, self._breadth)]
         for fear, hurry in _TEMPERS[1 : self._rollouts] if forces.foes.roster else ():
             doctrine = replace(usual, caution=usual.caution * fear, haste=usual.haste * hurry)

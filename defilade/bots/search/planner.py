@@ -28,8 +28,8 @@ def _charges(survey: Survey, unit: Fighter, foes: list[Fighter], appeal: float) 
             if ways.cost(cell) <= points or not forces.is_free(cell):
                 continue
             if view.refusal(Charge(unit.id, foe.id, arm.name, to=cell)) is None:
-                posts.append(post := post_at(cell, appeal, False, True, 0.0))
-                post.target, post.charges = foe.id, True
+                posts.append(post := post_at(cell, 0.0, appeal, False))
+                post.armed, post.target, post.charges = True, foe.id, True
     return posts
 
 

@@ -1,9 +1,8 @@
 # cython: auto_pickle=False, nonecheck=False
 """One unit's part in a plan for the whole side: its post and its target, given the others'."""
 
-from math import sqrt
-
 from defilade.board.grid import Cell
+from defilade.board.native import sqrt
 from defilade.bots.tactician.exchange import Exchange
 from defilade.bots.tactician.fighter import Fighter
 from defilade.bots.tactician.survey import Post, Survey, post_at
@@ -104,11 +103,11 @@ class Role:
     def settle(self) -> Post:
         """A post for what it has chosen."""
         chosen, target = self.chosen, self.target
-        post = post_at(chosen.post.cell, chosen.post.appeal, chosen.post.holds, target >= 0, 0.0)
+        post = post_at(chosen.post.cell, chosen.post.walk, chosen.post.appeal, chosen.post.holds)
         if target >= 0:
             duel = self.duels[target]
             before, after = self.stay.damage[target], chosen.damage[target]
             post.fire = duel.foe.loss(self.damage(chosen, target), duel.foe.hp)
-            post.target, post.charges = duel.foe.id, chosen.post.charges
+            post.armed, post.target, post.charges = True, duel.foe.id, chosen.post.charges
             post.fires_first = before >= after and not post.charges
         return post

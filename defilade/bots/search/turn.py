@@ -1,19 +1,24 @@
 """A turn that is played a unit at a time, and planned again as it turns things up."""
 
+from contextlib import suppress
+
 from defilade.bots.search.beliefs import suppose
 from defilade.bots.search.planner import Planner
 from defilade.bots.tactician.doctrine import Doctrine
+from defilade.bots.tactician.fighter import Fighter
 from defilade.bots.tactician.forces import Forces
 from defilade.bots.tactician.goals import assign_tasks
-from defilade.bots.tactician.survey import Survey
+from defilade.bots.tactician.survey import Post, Survey
 from defilade.bots.tactician.turn import Script, Turn
+from defilade.components.orders import Attack
 from defilade.match import View
+from defilade.rules.refusals import IllegalOrder
 
 _GROUPS = 10  # a larger side goes several units at a time, so that its planning stays linear
 
 
 class DeliberateTurn(Turn):
-    """Each unit sees what the last one did."""
+    """A turn in which each unit sees what the last one did."""
 
     careful = True
 
@@ -24,20 +29,37 @@ class DeliberateTurn(Turn):
         super().__init__(view, forces, assign_tasks(view, forces, seed), {})
         self.doctrine, self._seed, self._breadth = doctrine, seed, breadth
         self._settled: set[str] = set()
-        self._facts: dict[str, int] = {}
+        self._foes_hp: dict[str, int] = {}
         self._think()
 
     def _think(self) -> None:
-        view, forces, breadth = self.view, self.forces, self._breadth
-        survey = Survey(view, forces, self.tasks, self.doctrine, self._seed, breadth, breadth // 6)
+        view, forces = self.view, self.forces
+        survey = Survey(
+            view, forces, self.tasks, self.doctrine, self._seed, self._breadth, thorough=True
+        )
         self.plan = Planner(survey, self._settled).plan(survey.caution)
-        self._facts = {foe.id: foe.hp for foe in forces.enemies}
+        self._foes_hp = {foe.id: foe.hp for foe in forces.enemies}
+        for name, post in self.plan.items():
+            if post.target in forces.seen and not post.charges and name not in self._settled:
+                self._time_shot(forces.known[name], post)
+
+    def _time_shot(self, unit: Fighter, post: Post) -> None:
+        """Choose by the exact odds whether a unit shoots before its move or after it."""
+        if post.cell == unit.cell or any(arm.weapon.blast for arm in unit.arms):
+            return  # the odds of a blast are slow
+        damage = {unit.cell: 0.0, post.cell: 0.0}
+        for arm in unit.arms:
+            with suppress(IllegalOrder):  # a house rule's veto
+                attack = Attack(unit.id, post.target or "", arm.name)
+                for cell, odds in self.view.odds_from(attack, damage).items():
+                    damage[cell] = max(damage[cell], odds.expected)
+        post.fires_first = 0 < damage[unit.cell] >= damage[post.cell]
 
     def _think_again(self) -> None:
         """Plan afresh if an enemy has been hurt, found or lost."""
         view, forces = self.view, self.forces
-        if self._facts != {foe.id: foe.hp for foe in forces.enemies}:
-            if self._facts.keys() != forces.seen.keys():
+        if self._foes_hp != {foe.id: foe.hp for foe in forces.enemies}:
+            if self._foes_hp.keys() != forces.seen.keys():
                 suppose(view, forces, self.doctrine.dread)
                 self.tasks = assign_tasks(view, forces, self._seed)
             self._think()
@@ -47,8 +69,8 @@ class DeliberateTurn(Turn):
         size = -(-len(self.plan) // _GROUPS)
         # A scout that could call down heavier fire than its own keeps its action for spotting.
         own = self.forces.own
-        guns = max([it.menace for it in own if any(arm.indirect for arm in it.arms)], default=0)
-        fired = {it.id for it in own if "recon" in it.unit.traits and 2 * it.menace <= guns}
+        guns = max([it.menace for it in own if it.indirect], default=0)
+        fired = {it.id for it in own if it.spots and 2 * it.menace <= guns}
         scouts = set(fired)
         while waiting := [name for name in self.plan if name not in self._settled]:
             self._think_again()

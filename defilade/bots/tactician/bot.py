@@ -11,7 +11,7 @@ from defilade.bots.tactician.turn import Turn
 from defilade.components.orders import Order
 from defilade.match import View
 
-_BELIEF = (0.9, 0.9, 0.6)  # that an enemy is near where it was last seen, by the rounds since
+_BELIEF = (0.9, 0.9, 0.6)  # that an enemy is near its last sighting, by the rounds since
 
 
 class TacticianBot:
@@ -50,5 +50,5 @@ def quick_turn(view: View, forces: Forces, doctrine: Doctrine, seed: int) -> Tur
         age = view.round - sighting.round
         if age < len(_BELIEF) and (cell := forces.hiding_place(sighting.at)):
             forces.believe(forces.suspect(sighting, cell, _BELIEF[age]))
-    tasks = assign_tasks(view, forces, seed)
+    tasks, doctrine = assign_tasks(view, forces, seed), doctrine.among(len(forces.field.alliances))
     return Turn(view, forces, tasks, Survey(view, forces, tasks, doctrine, seed).plan())

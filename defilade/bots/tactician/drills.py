@@ -2,16 +2,16 @@
 
 from defilade.board import Board, Cell
 from defilade.board.line import Line
-from defilade.bots.tactician.fighter import Fighter
+from defilade.bots.tactician.fighter import Arm, Fighter
 from defilade.bots.tactician.forces import Forces
-from defilade.bots.tactician.goals import Task, needs_a_way
+from defilade.bots.tactician.goals import Task
 from defilade.bots.tactician.survey import Post
 from defilade.components.orders import Attack, Charge, FallBack, Order, Plunge, Spot
 from defilade.match import View
 from defilade.optional.doors import Close, Open
 
 _DETOUR = 2.5  # a walk this many times the straight line is worth a breach
-_SHELLS_A_WALL = 4  # ammunition is spent only on what this many shots would bring down
+_SHELLS_A_WALL = 8 / 3  # ammunition is spent only on what this many shots would bring down
 
 
 def rush(
@@ -34,7 +34,7 @@ def rush(
 
 def retreat(view: View, forces: Forces, unit: Fighter, post: Post) -> FallBack | None:
     """A unit that means to back away from a blade, and has no shot to gain, goes all the way."""
-    if post.holds or (post.fire and not post.fires_first):
+    if not forces.blades or post.holds or (post.fire and not post.fires_first):
         return None
     if unit.brawls and 3 * unit.hp > unit.unit.max_hp:
         return None
@@ -52,8 +52,11 @@ def spot(view: View, forces: Forces, scout: Fighter) -> Spot | None:
     if not ((free or view.can_act(scout.id)) and (forces.enemies or view.contacts)):
         return None
     names = [contact.id for contact in view.contacts]
-    waiting = [it.menace for it in forces.own if _awaits_a_mark(view, it)] if forces.enemies else []
-    if not free and view.targets(scout.id) and max(waiting, default=0) < 2 * scout.menace:
+    guns = forces.own if forces.enemies else []
+    waiting = [it.menace for it in guns if it.indirect and _awaits_a_mark(view, it, it.indirect)]
+    if not (names or waiting):
+        return None
+    if not free and max(waiting, default=0) < 2 * scout.menace and view.targets(scout.id):
         return None
     if waiting:
         # The farthest first, as shells that fall there endanger no friend.
@@ -64,12 +67,13 @@ def spot(view: View, forces: Forces, scout: Fighter) -> Spot | None:
     return next((order for order in orders if view.refusal(order) is None), None)
 
 
-def _awaits_a_mark(view: View, unit: Fighter) -> bool:
-    guns = [arm.name for arm in unit.arms if arm.indirect]
-    return bool(guns) and view.can_act(unit.id) and not view.targets(unit.id, guns[0])
+def _awaits_a_mark(view: View, unit: Fighter, gun: Arm) -> bool:
+    return view.can_act(unit.id) and not view.targets(unit.id, gun.name)
 
 
-def breach(view: View, forces: Forces, unit: Fighter, task: Task) -> Attack | None:
+def breach(
+    view: View, forces: Forces, unit: Fighter, task: Task, post: Post | None
+) -> Attack | None:
     """An attack on a goal's object, on what bars the way, or on what hides the nearest enemy."""
     if not forces.field.rules.destruction:
         return None
@@ -77,21 +81,22 @@ def breach(view: View, forces: Forces, unit: Fighter, task: Task) -> Attack | No
     if task.kind == "demolish" and (attack := _demolition(view, forces, unit, goal, True)):
         return attack
     board, apart, walls = land.board, land.apart, []
-    walker = needs_a_way(view, unit, task)
-    if walker and land.walks_to(goal, unit, [here])[0] > _DETOUR * (apart(here, goal) + 2):
+    if post and post.cell == here and post.walk > _DETOUR * (apart(here, goal) + 2):
         line = [*_between(board, here, goal), goal]
         for before, at in zip([here, *line], line, strict=False):
             if not board.passable(at) or board.kind_between(before, at) is not None:
                 walls.append(at)
                 break
     heavy = [arm for arm in unit.arms if arm.wrecks]
-    lairs = [foe.cell for foe in forces.nearest(forces.foes, here, 1)] if heavy else []
+    hidden = [foe.cell for foe in forces.nearest(forces.foes, here, 1)] if heavy else []
     if heavy and "bunker_buster" in heavy[0].weapon.tags:  # it is there to lay the objective open
-        lairs.append(task.home or goal)
-    for lair in lairs:
+        hidden.append(task.home or goal)
+    for place in hidden:
         kinds = forces.field.terrain
-        screen = [at for at in _between(board, here, lair) if kinds[board.kind_at(at)].blocks_sight]
-        walls += [at for at in screen[:1] if apart(at, lair) < apart(at, here)]
+        screen = [
+            at for at in _between(board, here, place) if kinds[board.kind_at(at)].blocks_sight
+        ]
+        walls += [at for at in screen[:1] if apart(at, place) < apart(at, here)]
     attacks = (_demolition(view, forces, unit, at, False) for at in walls)
     return next(filter(None, attacks), None)
 
@@ -111,13 +116,13 @@ def _demolition(
         if danger and forces.friends.within(cell, danger):
             continue
         thrifty = arm.name in unit.ammo and not at_any_cost
-        if thrifty and (arm.mean - tile.terrain.hardness) * _SHELLS_A_WALL < 1.5 * (
-            tile.durability or 0
-        ):
+        wear = (arm.mean - tile.terrain.hardness) * _SHELLS_A_WALL
+        if thrifty and wear < (tile.durability or 0):
             continue
         attack = Attack(unit.id, cell, arm.name)
         if view.refusal(attack) is None:
-            expected = arm.mean if arm.area and tile.durability else view.odds(attack).expected
+            rough = arm.weapon.blast and tile.durability  # the odds of a blast are slow
+            expected = arm.mean if rough else view.odds(attack).expected
             if expected > most:
                 best, most = attack, expected
     return best

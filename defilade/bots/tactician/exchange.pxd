@@ -23,7 +23,7 @@ cdef class Exchange:
     cdef size_targets(self, Fighter unit, list foes, long steps)
     @cython.locals(start=long, foe=Fighter, height=double, worth=double)
     cdef double best_shot(self, Fighter unit, tuple cell, list foes, double least, bint hoped) except -1
-    @cython.locals(at=tuple, best=double, extra=double, share=double, arm=Arm, arc=str, lying=bint, sees=bint)
+    @cython.locals(at=tuple, best=double, extra=double, share=double, arm=Arm, arc=str, lying=bint, sees=bint, x=int, y=int)
     cpdef double damage(self, Fighter unit, tuple cell, Fighter foe) except -1
     @cython.locals(harm=double)
     cdef double harm(self, Fighter unit, Arm arm, Fighter foe, str arc, double share) except -1
@@ -35,6 +35,7 @@ cdef class Exchange:
     cpdef double threat(self, Fighter foe, Fighter unit, tuple cell, bint quiet) except -1
     @cython.locals(best=double, most=double, share=double, place=long, key=object)
     cdef double feared_share(self, Fighter foe, tuple cell, int tall, bint lurking) except -1
+    @cython.locals(x=int, y=int, to_x=int, to_y=int)
     cdef double share_from(self, tuple origin, Fighter foe, tuple cell, int tall, bint lurking) except -1
     @cython.locals(points=long)
     cdef size_up(self, Fighter foe)

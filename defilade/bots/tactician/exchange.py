@@ -11,10 +11,10 @@ from defilade.optional.morale import Pins
 
 
 class Exchange:
-    """An enemy is feared from where it is, from three ends of its move, and from `more` cells.
+    """An enemy may shoot from where it is, from three ends of its move, and from `more` cells.
 
-    Walking a line is the dear part. So each estimate first supposes that nothing is in the way,
-    and walks the line only if that would matter.
+    Walking a line is the dear part. So an estimate first supposes that nothing is in the way, and
+    walks the line only if that would matter.
     """
 
     def __init__(self, view: View, forces: Forces, doctrine: Doctrine, more: int) -> None:
@@ -30,7 +30,7 @@ class Exchange:
         for foe in self.forces.foes.roster:
             stamp = now, foe.cell, self.more
             if foe.sized != stamp:
-                foe.sized, foe.vantages, foe.feared = stamp, [], {}
+                foe.sized, foe.vantages, foe.feared, foe.ways = stamp, [], {}, None
 
     def size_targets(self, unit: Fighter, foes: list[Fighter], steps: int) -> None:
         """Set each enemy's `ceiling`, for a unit that may first move within some range."""
@@ -68,7 +68,8 @@ class Exchange:
     def damage(self, unit: Fighter, cell: Cell, foe: Fighter) -> float:
         """The damage that a unit can expect to do an enemy from a cell."""
         at, best, extra, share, arc = foe.cell, 0.0, 0.0, -1.0, "front"
-        if not self.grid.within(cell, at, unit.span):
+        x, y = cell
+        if not self.grid.spans(x, y, foe.x, foe.y, unit.span):
             return 0.0
         lying = self.lurks and foe.gone_to_ground and not foe.has_fired
         sees = self.land.sees(cell, unit.tall, at, foe.tall, lying)
@@ -122,20 +123,21 @@ class Exchange:
     def threat(self, foe: Fighter, unit: Fighter, cell: Cell, quiet: bool) -> float:
         """The worth of an enemy's best attack on a unit in a cell. A `quiet` one has not fired."""
         grid, worst, share = self.grid, 0.0, -1.0
+        x, y = cell
         quiet = quiet and not unit.has_fired
         lurking = quiet and not (unit.vehicle or unit.altitude)
-        if foe.brawls and not foe.vantages:
+        if foe.brawls and foe.ways is None:
             self.size_up(foe)
         for arm in foe.arms:
             if arm.melee:
-                if foe.brawls and foe.ways.cost(cell) >= 0:
+                if foe.ways is not None and foe.ways.cost(cell) >= 0:
                     worst = max(worst, self.blade * foe.harm(arm, unit, "front"))
-            elif grid.within(foe.cell, cell, arm.most + foe.speed):
+            elif grid.spans(foe.x, foe.y, x, y, arm.most + foe.speed):
                 if share < 0:
                     share = self.feared_share(foe, cell, unit.tall, lurking)
                 harm = foe.harm(arm, unit, "front") * (max(share, 0.6) if arm.lobbed else share)
-                worst = max(worst, harm if grid.within(foe.cell, cell, arm.most) else 0.7 * harm)
-        x, y = cell
+                harm *= 1.0 if grid.spans(foe.x, foe.y, x, y, arm.most) else 0.7
+                worst = max(worst, harm)
         if self.lurks and (quiet or (x == unit.x and y == unit.y)) and not unit.vehicle:
             worst *= self.dug_in
         return foe.certainty * unit.loss(worst, unit.hp)
@@ -162,7 +164,8 @@ class Exchange:
 
     def share_from(self, origin: Cell, foe: Fighter, cell: Cell, tall: int, lurking: bool) -> float:
         """The share of an enemy's shot from one cell that would reach a unit in another."""
-        if not self.grid.within(origin, cell, foe.span):
+        (x, y), (to_x, to_y) = origin, cell
+        if not self.grid.spans(x, y, to_x, to_y, foe.span):
             return 0.0
         if not self.land.sees(origin, foe.tall, cell, tall, lurking and self.lurks):
             return 0.0

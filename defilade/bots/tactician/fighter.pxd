@@ -8,10 +8,10 @@ from defilade.board.troops cimport Piece
 cdef class Arm:
     cdef readonly object weapon
     cdef readonly str name
-    cdef readonly bint melee, indirect, wrecks
+    cdef readonly bint melee, wrecks
     cdef readonly int most, area
     cdef readonly double mean
-    cdef bint lobbed, single, secondary, pins
+    cdef bint lobbed, indirect, single, secondary, pins
     cdef int least, levels, bonus, shots, blast, threshold
     cdef double dazzle, forgives
     cdef dict pierced
@@ -28,20 +28,22 @@ cdef class Fighter(Piece):
     cdef readonly dict ammo
     cdef readonly double certainty, shield, menace
     cdef readonly long hp, speed
-    cdef readonly bint brawls, has_secondary
+    cdef readonly bint brawls, spots
+    cdef readonly Arm indirect
+    cdef bint has_secondary
     cdef public list lairs
     cdef object rules, sized
     cdef Search ways
     cdef list vantages
     cdef dict feared
     cdef double weight, ceiling
-    cdef long skill, armor, evasion, toughness, model_hp, models, span, posture
+    cdef long away, need, armor, evasion, toughness, model_hp, models, span, posture
 
-    @cython.locals(changed=bint)
-    cdef update(self, unit, dict ammo)
+    cdef update(self, unit, dict ammo, bint in_full)
     @cython.locals(arm=Arm)
     cdef load(self)
-    @cython.locals(arm=Arm, power=double)
+    cdef follow(self)
+    @cython.locals(arm=Arm)
     cdef describe(self)
     cpdef stand(self, tuple cell)
     cdef long rolls(self, Arm arm) noexcept

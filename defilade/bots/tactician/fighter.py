@@ -56,61 +56,78 @@ class Fighter(Piece):
 
     cell: Cell
     arms: list[Arm]  # those that are loaded and do something
+    brawls: bool  # the first of them is for melee
+    indirect: Arm | None  # the first that can fire at what another has marked
+    span: int  # the longest range of any
+    menace: float  # the most mean damage of any
     vantages: list[Cell]  # a sample of the cells that an enemy could shoot from after a move
     lairs: list[Cell]  # the other places where a lost enemy may be
+    away: int  # its separation from the last cell that Forces.nearest was asked about
     ceiling: float  # the most damage that the unit being planned for could do it, on level ground
-    sized: object  # when and where those were worked out
-    feared: dict[int, float]  # an enemy's best line to a cell from any of them
-    ways: Search  # of an enemy's charge
+    feared: dict[int, float]  # an enemy's best line to a cell, from any vantage
+    ways: Search | None  # of an enemy's charge
+    sized: object  # when and where its vantages and ways were worked out
 
     def __init__(self, unit: Unit, field: Battlefield) -> None:
         Piece.__init__(self, unit.id, field.bits[unit.side], field.team_bits[unit.side])
         self.rules, self.unit, self.ammo = field.rules, unit, dict[str, int]()
-        self.weight = self.certainty = 1.0  # what it matters to the goals; that it is there
-        self.vantages, self.feared, self.lairs, self.sized = [], {}, [], None
+        self.weight = 1.0  # how much it matters to the goals
+        self.certainty = 1.0  # the chance that it is there
+        self.vantages, self.feared, self.lairs = [], {}, []
+        self.sized = self.ways = None
         self.load()
+        self.follow()
         self.describe()
 
-    def update(self, unit: Unit, ammo: dict[str, int]) -> None:
-        """Take in a newer sight of the unit. An enemy's `ammo` is a secret, and so is empty."""
+    def update(self, unit: Unit, ammo: dict[str, int], in_full: bool) -> None:
+        """Take in a newer sight of the unit. An enemy's `ammo` is a secret, and so is empty.
+
+        Figures that seldom change, such as its skill, are read again only `in_full`.
+        """
         before, self.unit = self.unit, unit
-        changed = unit is not before and unit != before
-        if ammo != self.ammo or (changed and unit.weapons != before.weapons):
-            self.ammo, changed = ammo, True
+        if ammo != self.ammo or unit.weapons != before.weapons:
+            self.ammo, in_full = ammo, True
             self.load()
-        if changed:
+        self.follow()
+        if in_full or (self.models > 1 and unit.models != self.models):
             self.describe()
-        else:
-            self.stand(unit.at)
 
     def load(self) -> None:
         """Work out which weapons are of use."""
         arms = [arm_of(it, self.rules) for it in self.unit.weapons if self.ammo.get(it.name, 1)]
-        self.arms = [arm for arm in arms if arm.mean or arm.dazzle]
+        self.arms, self.indirect, self.span = [], None, 0
+        self.brawls = self.has_secondary = False
+        for arm in arms:
+            if arm.mean or arm.dazzle:
+                self.brawls = self.brawls or (arm.melee and not self.arms)
+                self.has_secondary = self.has_secondary or arm.secondary
+                self.indirect = self.indirect or (arm if arm.indirect else None)
+                self.span = max(self.span, arm.most)
+                self.arms.append(arm)
+
+    def follow(self) -> None:
+        """Read what changes from one step to the next."""
+        unit = self.unit
+        self.stand(unit.at)
+        self.hp, self.facing = unit.hp, unit.facing
+        self.gone_to_ground, self.has_fired = unit.gone_to_ground, unit.fired is not None
+        self.posture = FIRING if self.has_fired else LYING if self.gone_to_ground else STANDING
 
     def describe(self) -> None:
         """Work out the rest of the figures."""
         unit = self.unit
-        self.stand(unit.at)
-        self.facing, self.altitude = unit.facing, unit.altitude
-        self.vehicle = "vehicle" in unit.traits
-        self.tall = (unit.size or 1) + self.altitude
-        self.gone_to_ground, self.has_fired = unit.gone_to_ground, unit.fired is not None
-        self.posture = FIRING if self.has_fired else LYING if self.gone_to_ground else STANDING
-        self.hp, self.speed, self.skill = unit.hp, unit.speed, unit.skill
+        self.speed, self.altitude, self.tall = unit.speed, unit.altitude, unit.tall
+        self.vehicle, self.spots = "vehicle" in unit.traits, "recon" in unit.traits
+        self.need = self.rules.base_defence - unit.skill  # on the d20, against no defence
         self.armor, self.evasion, self.toughness = unit.armor, unit.evasion, unit.toughness
-        self.model_hp = max(1, unit.max_hp // unit.models)
-        self.models = (self.hp + self.model_hp - 1) // self.model_hp
+        self.models = max(1, unit.models)  # the living: a view does not say how many it began with
+        self.model_hp = (self.hp + self.models - 1) // self.models
         self.hull, self.shield = unit.hull, 0.0
         if unit.shield and not unit.shield.slung and self.rules.shields:
             self.shield = getattr(self.rules, f"{unit.shield.kind}_shield") / 100
-        self.brawls, self.has_secondary, self.menace, self.span = False, False, 0.0, 0
+        self.menace = 0.0
         for arm in self.arms:
-            self.brawls = self.brawls or (arm.melee and not self.span)
-            self.has_secondary = self.has_secondary or arm.secondary
-            self.span = max(self.span, arm.most)
-            power = arm.mean * self.rolls(arm) * self.chance(arm, 0)
-            self.menace = max(self.menace, power)
+            self.menace = max(self.menace, arm.mean * self.rolls(arm) * self.chance(arm, 0))
 
     def stand(self, cell: Cell | None) -> None:
         """Suppose it to be in a cell, or off the board."""
@@ -125,7 +142,7 @@ class Fighter(Piece):
 
     def chance(self, arm: Arm, defence: int) -> float:
         """The chance that a roll reaches a target in the open."""
-        hit = max(1, min(19, 11 + self.skill + arm.bonus - defence)) / 20.0
+        hit = max(1, min(19, 21 - self.need + arm.bonus - defence)) / 20.0
         return hit + (1 - hit) * arm.forgives
 
     def harm(self, arm: Arm, target: "Fighter", arc: str) -> float:

@@ -4,6 +4,8 @@ from defilade.bots.tactician.fighter cimport Arm, Fighter
 from defilade.bots.tactician.forces cimport Forces
 from defilade.bots.tactician.landscape cimport Landscape
 
+cdef double _THRIFT, _FROM_ABOVE, _FRATRICIDE, _PLANNED, _PIN
+
 
 @cython.final
 cdef class Volley:
@@ -11,14 +13,16 @@ cdef class Volley:
     cdef Forces forces
     cdef Landscape land
     cdef int weighed, scatter
-    cdef bint careful
-    cdef public bint held
-    cdef public str favourite
+    cdef bint careful, patient
+    cdef readonly set held
+    cdef str favourite
     cdef dict dealt
     cdef readonly double worth
 
+    @cython.locals(unit=Fighter)
+    cpdef list attacks(self, set names, dict plan)
     @cython.locals(choices=list, top=double, rough=double, worth=double, damage=double, risk=double, dealt=double, asked=int, arm=Arm, target=Fighter, lob=bint)
-    cpdef aim(self, Fighter unit, bint secondary, bint patient)
+    cdef aim(self, Fighter unit, bint secondary)
     @cython.locals(forces=Forces, found=list, arm=Arm, target=Fighter)
     cdef list choices(self, Fighter unit, bint secondary)
     @cython.locals(share=double, damage=double, worth=double, arc=str)

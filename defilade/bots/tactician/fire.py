@@ -3,7 +3,8 @@
 
 from defilade.bots.tactician.fighter import Arm, Fighter
 from defilade.bots.tactician.forces import Forces
-from defilade.components.orders import Attack
+from defilade.bots.tactician.survey import Post
+from defilade.components.orders import Attack, Order
 from defilade.match.view import View
 from defilade.rules.odds import Odds
 from defilade.rules.refusals import IllegalOrder
@@ -21,22 +22,34 @@ class Volley:
     """Attacks being chosen together. Each counts on the damage expected of those before it.
 
     All of a unit's shots are ranked by rough figures, and the best by their odds. Only a `careful`
-    one has the mean damage worked out exactly, which is slow, and slower for a blast.
+    volley has the mean damage worked out exactly, which is slow, and slower for a blast.
     """
 
-    def __init__(self, view: View, forces: Forces, careful: bool) -> None:
+    def __init__(self, view: View, forces: Forces, careful: bool, patient: bool) -> None:
+        """If it is `patient`, a unit whose target may be dead already is `held` for the next."""
         self.view, self.forces, self.land = view, forces, forces.land
         self.scatter = forces.field.rules.scatter_cells
         self.careful, self.weighed = careful, 3 if careful else 2
         self.dealt: dict[str, float] = {}
-        self.worth, self.held = 0.0, False
+        self.worth, self.patient, self.held = 0.0, patient, set[str]()
         self.favourite: str | None = None  # the target that the next unit's plan names
 
-    def aim(self, unit: Fighter, secondary: bool, patient: bool) -> Attack | None:
-        """Add a unit's best attack, with a main weapon or a secondary one, if it is worth making.
+    def attacks(self, names: set[str], plan: dict[str, Post]) -> list[Order]:
+        """The attacks of some units."""
+        found: list[Order] = []
+        for unit in self.forces.own:
+            if unit.id not in names:
+                continue
+            post = plan.get(unit.id)
+            self.favourite = None if post is None else post.target
+            if self.view.can_act(unit.id) and (attack := self.aim(unit, False)):
+                found.append(attack)
+            if unit.has_secondary and (attack := self.aim(unit, True)):
+                found.append(attack)
+        return found
 
-        A `patient` unit holds its fire, and sets `held`, if its target may be dead already.
-        """
+    def aim(self, unit: Fighter, secondary: bool) -> Attack | None:
+        """Add a unit's best attack, with a main weapon or a secondary one, if any does good."""
         choices = self.choices(unit, secondary)
         choices.sort(reverse=True)
         top, best, asked = 0.0, None, 0
@@ -57,8 +70,8 @@ class Volley:
             return None if secondary else self.blind(unit)
         attack, target, damage = best
         dealt = self.dealt.get(target.id, 0.0)
-        if patient and dealt > 0.55 * target.hp:
-            self.held = True
+        if self.patient and dealt > 0.55 * target.hp:
+            self.held.add(unit.id)
             return None
         self.dealt[target.id] = dealt + damage
         self.worth += top
@@ -77,7 +90,8 @@ class Volley:
             for name in names:
                 if name in forces.seen:
                     self.offer(found, unit, arm, forces.seen[name], False)
-            for target in forces.foes.within(unit.cell, arm.most) if arm.lobbed else []:
+            lobs = arm.lobbed and unit.placed
+            for target in forces.foes.within(unit.cell, arm.most) if lobs else []:
                 if target.id not in names and target.id in forces.seen:
                     self.offer(found, unit, arm, target, True)
         return found

@@ -5,12 +5,15 @@ from defilade.board.troops cimport Troops
 from defilade.bots.tactician.fighter cimport Fighter
 from defilade.bots.tactician.landscape cimport Landscape
 
+cdef long _SLIP, _FEW
+
 
 @cython.final
 cdef class Forces:
     cdef readonly object field
     cdef object view
     cdef long round
+    cdef readonly bint blades
     cdef readonly Landscape land
     cdef readonly dict known, seen
     cdef set named
@@ -20,10 +23,11 @@ cdef class Forces:
     @cython.locals(each=Fighter, fresh=bint, asks=bint)
     cpdef look(self, view)
     cpdef believe(self, Fighter suspect)
+    cdef add_foe(self, Fighter foe)
     @cython.locals(each=Fighter)
     cpdef forget(self)
     @cython.locals(each=Fighter)
-    cdef Fighter fighter(self, unit, dict ammo)
+    cdef Fighter fighter(self, unit, dict ammo, bint in_full)
     @cython.locals(each=Fighter)
     cpdef Fighter suspect(self, sighting, tuple cell, double certainty)
     @cython.locals(grid=Grid, radius=int, inner=bint, watchers=list)
@@ -32,5 +36,5 @@ cdef class Forces:
     cpdef bint is_free(self, tuple cell) except -1
     @cython.locals(each=Fighter)
     cpdef bint unseen(self, list watchers, tuple cell, bint lying) except -1
-    @cython.locals(found=list, ranks=list, place=long, each=Fighter, radius=int)
+    @cython.locals(found=list, nearest=list, place=long, each=Fighter, other=Fighter, radius=int)
     cpdef list nearest(self, Troops troops, tuple cell, int count)

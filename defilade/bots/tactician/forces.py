@@ -13,6 +13,7 @@ from defilade.rules.terrain import MEDIUM
 from defilade.rules.unit import Unit
 
 _SLIP = 3  # how far from where it vanished an enemy is looked for
+_FEW = 12  # troops that are quicker to rank than to search
 NAMED = 2.5  # what a unit that a goal names is worth, against any other
 _NO_AMMO: dict[str, int] = {}
 
@@ -40,23 +41,25 @@ class Forces:
             self.land = Landscape(self.field, board)
         elif board is not self.land.board:
             self.land.take(board)
-        fresh, self.round = view.round != self.round, view.round
+        now = view.round
+        fresh, self.round = now != self.round, now
         self.own = []
         for unit in view.units:
             each = self.known.get(unit.id)
             asks = fresh or each is None or len(each.ammo) > 0  # most have nothing that runs out
-            self.own.append(self.fighter(unit, view.ammo(unit.id) if asks else _NO_AMMO))
+            self.own.append(self.fighter(unit, view.ammo(unit.id) if asks else _NO_AMMO, fresh))
         self.fielded = [each for each in self.own if each.placed]
-        self.enemies = [self.fighter(unit, _NO_AMMO) for unit in view.enemies]
+        self.enemies = [self.fighter(unit, _NO_AMMO, fresh) for unit in view.enemies]
         self.seen = {each.id: each for each in self.enemies}
         self.friends, self.foes = Troops(board.grid), Troops(board.grid)
         for each in self.fielded:
             self.friends.add(each)
         for unit in view.allies if self.field.teams else ():
             if unit.at is not None:
-                self.friends.add(self.fighter(unit, _NO_AMMO))
+                self.friends.add(self.fighter(unit, _NO_AMMO, fresh))
+        self.blades = False  # whether any foe would rather close than shoot
         for each in self.enemies:
-            self.foes.add(each)
+            self.add_foe(each)
         suspects, self.suspects = self.suspects, []
         for each in suspects:
             if each.id not in self.seen and self.is_free(each.cell):
@@ -65,22 +68,27 @@ class Forces:
     def believe(self, suspect: Fighter) -> None:
         """Count a stand-in among the foes, until it is seen or forgotten."""
         self.suspects.append(suspect)
-        self.foes.add(suspect)
+        self.add_foe(suspect)
+
+    def add_foe(self, foe: Fighter) -> None:
+        """Index an enemy or a stand-in."""
+        self.foes.add(foe)
+        self.blades = self.blades or foe.brawls
 
     def forget(self) -> None:
         """Drop the stand-ins."""
         if self.suspects:
-            self.suspects, self.foes = [], Troops(self.land.grid)
+            self.suspects, self.foes, self.blades = [], Troops(self.land.grid), False
             for each in self.enemies:
-                self.foes.add(each)
+                self.add_foe(each)
 
-    def fighter(self, unit: Unit, ammo: dict[str, int]) -> Fighter:
+    def fighter(self, unit: Unit, ammo: dict[str, int], in_full: bool) -> Fighter:
         """The Fighter of a unit in sight, brought up to date."""
         each = self.known.get(unit.id)
         if each is None:
             each = self.known[unit.id] = Fighter(unit, self.field)
             each.weight = NAMED if unit.id in self.named else 1.0
-        each.update(unit, ammo)
+        each.update(unit, ammo, in_full)
         each.certainty = 1.0
         if each.lairs:
             each.lairs = []
@@ -94,7 +102,7 @@ class Forces:
             models = sorted(self.enemies or self.own, key=_menace)
             unit = models[(len(models) - 1) // 2].unit
             unit = replace(unit, id=sighting.id, side=sighting.side, hp=unit.max_hp)
-        each = self.fighter(replace(unit, at=cell, gone_to_ground=False), _NO_AMMO)
+        each = self.fighter(replace(unit, at=cell, gone_to_ground=False), _NO_AMMO, False)
         each.certainty = certainty
         return each
 
@@ -126,17 +134,23 @@ class Forces:
     def nearest(self, troops: Troops, cell: Cell, count: int) -> list[Fighter]:
         """At most `count` of some troops, nearest first."""
         found, radius = troops.roster, 8
-        if len(found) > 2 * count:
+        if len(found) > max(_FEW, 2 * count):
             found = troops.within(cell, radius)
             while len(found) < count:
                 radius *= 2
                 found = troops.within(cell, radius)
-        ranks = []
-        for place in range(len(found)):
-            each = found[place]
-            ranks.append(self.land.grid.separation(cell, each.cell) << 20 | place)
-        ranks.sort()
-        return [found[rank & 0xFFFFF] for rank in ranks[:count]]
+        nearest: list[Fighter] = []
+        for each in found:
+            each.away, place = self.land.grid.separation(cell, each.cell), len(nearest)
+            while place:
+                other = nearest[place - 1]
+                if other.away <= each.away:
+                    break
+                place -= 1
+            if place < count:
+                nearest.insert(place, each)
+                del nearest[count:]
+        return nearest
 
 
 def _menace(fighter: Fighter) -> float:

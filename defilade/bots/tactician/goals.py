@@ -1,6 +1,7 @@
-"""Where each unit should be heading, and how badly."""
+"""Where each unit should be heading, and in how much haste."""
 
 from random import Random
+from typing import Literal
 
 from msgspec import Struct
 
@@ -17,9 +18,9 @@ _WATCHFUL = 0.3  # the haste of a unit whose side wins by waiting
 
 
 class Task(Struct, frozen=True):
-    """A unit's job. `kind` is "fight", "hold", "exit" or "demolish"."""
+    """A unit's job. `haste` multiplies the worth of getting there."""
 
-    kind: str
+    kind: Literal["fight", "hold", "exit", "demolish"]
     goal: Cell
     zone: Zone | None = None  # where the job is done, if not round the goal
     haste: float = 1.0
@@ -51,11 +52,6 @@ def assign_tasks(view: View, forces: Forces, seed: int) -> dict[str, Task]:
             home = _nearest(forces, unit.cell, homes) if homes else None
             tasks[unit.id] = Task("fight", goal_cell, None, _WATCHFUL if waits else 1.0, home)
     return tasks
-
-
-def needs_a_way(view: View, unit: Fighter, task: Task) -> bool:
-    """Whether a unit has to walk to its goal. A gun that has a line to its enemy need not."""
-    return task.kind != "fight" or unit.brawls or not view.line(unit.cell, task.goal)
 
 
 def _claim(

@@ -28,6 +28,7 @@ cdef class Landscape:
     cdef bint veiled, heights
 
     cdef take(self, Board board)
+    @cython.locals(separation=double)
     cpdef double apart(self, tuple cell, tuple other) except -1
     cdef bint sees(self, tuple origin, int origin_tall, tuple cell, int tall, bint lying) except -1
     @cython.locals(line=Line, place=long, kind=int, share=double, crossing=tuple)
@@ -44,6 +45,8 @@ cdef class Landscape:
     @cython.locals(x=long, y=long, row=long, column=long, other=long, found=bint)
     cdef bint find_shelter(self, long place) except -1
     cpdef Search ways(self, Piece mover, long points)
+    @cython.locals(ways=Search, near=double, key=tuple)
+    cdef tuple waypoint(self, tuple goal, Fighter unit)
     @cython.locals(ways=Search, points=long, margin=long, step=double, cost=double, straight=double, walks=list)
     cpdef list walks_to(self, tuple goal, Fighter unit, list cells)
     @cython.locals(cells=tuple, cell=tuple, x=long, y=long, dx=long, dy=long, ahead=long, left=long, farthest=long, leftmost=long, rightmost=long, found=list)

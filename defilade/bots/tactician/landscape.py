@@ -2,13 +2,13 @@
 """Quick questions about the terrain, for sifting many cells."""
 
 from functools import lru_cache
-from math import sqrt
 from typing import Any
 
 from defilade.board import reach
 from defilade.board.board import Board
 from defilade.board.grid import Cell
 from defilade.board.line import Shelter
+from defilade.board.native import sqrt
 from defilade.board.paths import Search
 from defilade.board.sight import Sight
 from defilade.board.troops import Piece, Troops
@@ -18,6 +18,7 @@ from defilade.rules.battlefield import Battlefield
 
 _FARTHEST_WALK = 300  # move points; beyond them a walk is taken to be straight
 _WALKS_KEPT = 16
+_ASIDE = 0.35  # how far from a goal its waypoint may be, as a share of the way there
 
 
 def _through(concealment: int) -> float:
@@ -25,6 +26,7 @@ def _through(concealment: int) -> float:
 
 
 def _flood(board: Board, goal: Cell, vehicle: bool, altitude: int, points: int) -> Search:
+    """Ways are searched from the goal, so that one search serves many cells."""
     walker = Piece("walker")
     walker.x, walker.y = goal
     walker.placed, walker.vehicle, walker.altitude = True, vehicle, altitude
@@ -147,6 +149,14 @@ class Landscape:
     def ways(self, mover: Piece, points: int) -> Search:
         """The ways from where a piece stands, whoever may be in them."""
         return Search(self.board, self.nobody, mover, points)
+
+    def waypoint(self, goal: Cell, unit: Fighter) -> Cell:
+        """A goal, or a cell whose walks are known and that lies in much the same direction."""
+        best, near = goal, self.field.rules.step_cost * self.apart(unit.cell, goal) * _ASIDE
+        for key, (ways, _, _) in self.walks.items():
+            if key[1:] == (unit.vehicle, unit.altitude) and 0 <= ways.cost(goal) < near:
+                best, near = key[0], ways.cost(goal)
+        return best
 
     def walks_to(self, goal: Cell, unit: Fighter, cells: list[Cell]) -> list[float]:
         """The steps to a goal from cells in a unit's reach. With no way, more than any."""

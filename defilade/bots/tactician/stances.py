@@ -48,7 +48,7 @@ def guards(view: View, forces: Forces, spare: bool) -> list[Order]:
     return orders
 
 
-def _rings(view: View, forces: Forces, unit: Fighter) -> bool:
+def _worth_a_ring(view: View, forces: Forces, unit: Fighter) -> bool:
     """Whether a unit and its neighbours face enough blades to be taken in the rear."""
     if forces.field.rules.flanking != "numbers" or unit.unit.ring:
         return False
@@ -70,7 +70,7 @@ def stances(view: View, forces: Forces, unit: Fighter, goal: Cell, acts: bool) -
     guns = [it for it in unit.arms if not (it.melee or it.area)] if rules.overwatch else []
     if watches := acts and bool(guns):
         orders.append(Overwatch(name, guns[0].name))
-    if afoot and stays and forces.enemies and _rings(view, forces, unit):
+    if afoot and stays and forces.blades and forces.enemies and _worth_a_ring(view, forces, unit):
         orders.append(FormRing(name))
     elif (
         afoot
@@ -79,7 +79,7 @@ def stances(view: View, forces: Forces, unit: Fighter, goal: Cell, acts: bool) -
         and (stays or (acts and not watches))
     ):
         orders.append(GoToGround(name, "move" if stays else "action"))
-    if unit.shield and _shot_at_in_melee(view, forces, unit):
+    if unit.shield and _worth_raising(view, forces, unit):
         orders.append(RaiseShield(name))
     behind = forces.field.terrain[forces.land.board.kind_at(unit.cell)].barrier
     if watches or behind or unit.shield or unit.hull or rules.flanking == "arcs":
@@ -92,7 +92,7 @@ def stances(view: View, forces: Forces, unit: Fighter, goal: Cell, acts: bool) -
     return orders
 
 
-def _shot_at_in_melee(view: View, forces: Forces, unit: Fighter) -> bool:
+def _worth_raising(view: View, forces: Forces, unit: Fighter) -> bool:
     """Whether a raised shield would stop more than the blows that it lets in."""
     if not forces.foes.within(unit.cell, 1):
         return False

@@ -12,22 +12,24 @@ cdef double _LEAVING
 
 @cython.final
 @cython.no_gc
+@cython.freelist(32)
 cdef class Post:
     cdef readonly tuple cell
-    cdef readonly double fire
+    cdef readonly double fire, walk
     cdef readonly bint holds
     cdef public double appeal
     cdef public str target
     cdef public bint fires_first, charges
-    cdef readonly bint armed
+    cdef public bint armed
     cdef double hope
     cdef long stage
+    cdef Post next
 
 
 @cython.locals(post=Post)
-cpdef Post post_at(tuple cell, double appeal, bint holds, bint armed, double fire)
-@cython.locals(post=Post, other=Post)
-cdef _sink(list posts, long place)
+cpdef Post post_at(tuple cell, double walk, double appeal, bint holds)
+@cython.locals(before=Post)
+cdef Post _ranked(Post post, Post first)
 
 
 @cython.final
@@ -43,13 +45,13 @@ cdef class Survey:
     cdef Grid grid
     cdef long breadth, salt, radius
     cdef double stakes, lateness
-    cdef bint watched, blocking
+    cdef bint watched, blocking, thorough
 
     @cython.locals(foe=Fighter, arm=Arm, overwatch=bint)
     cdef note_foes(self, list foes)
     @cython.locals(unit=Fighter, post=Post)
     cpdef dict plan(self)
-    @cython.locals(foes=list, posts=list, caution=double, place=long, best=Post, foe=Fighter)
+    @cython.locals(foes=list, posts=list, caution=double, best=Post, foe=Fighter)
     cdef Post best(self, Fighter unit, set taken)
     @cython.locals(steps=long, post=Post, fire=double)
     cdef add_hopes(self, Fighter unit, list posts, list foes)
@@ -61,15 +63,16 @@ cdef class Survey:
     @cython.locals(board=Board)
     cdef list on_rampart(self, tuple goal, list cells, list walks, list numbers)
     @cython.locals(
-        land=Landscape, fights=bint, exits=bint, holds=bint, haste=double, prize=double,
+        land=Landscape, fights=bint, exits=bint, holds=bint, leaves=bint, post=Post, haste=double, prize=double,
         anchor=double, backup=double, near_enough=double, whim=double, shelter=double,
         walk=double, appeal=double, number=long, cell=tuple,
     )
     cdef list appraise(self, Fighter unit, list cells, list walks, list numbers, bint armed, double fire)
     @cython.locals(near=list, sheltered=list, bare=list, number=long, least=double, walk=double, quarter=long)
     cdef list shortlist(self, list cells, list walks)
+    cdef list sift(self, list cells, list bare, list sheltered)
     @cython.locals(mixed=cython.longlong)
-    cdef double chance(self, tuple cell) except -1
+    cdef double noise(self, tuple cell) except -1
     @cython.locals(count=int)
     cdef int crowd(self, tuple cell, set taken) except -1
     cpdef bint is_hindered(self, Fighter unit) except -1

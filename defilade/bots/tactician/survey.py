@@ -1,15 +1,14 @@
 # cython: auto_pickle=False, nonecheck=False, cdivision=True, boundscheck=False, wraparound=False
 """Weighing the cells in a unit's reach, to choose where it ends its turn."""
 
-from math import sqrt
-
 from defilade.board.grid import Cell
+from defilade.board.native import sqrt
 from defilade.bots.tactician.doctrine import Doctrine
 from defilade.bots.tactician.exchange import Exchange
 from defilade.bots.tactician.fighter import Fighter
 from defilade.bots.tactician.forces import NAMED, Forces
 from defilade.bots.tactician.gauntlet import gauntlet
-from defilade.bots.tactician.goals import Task, needs_a_way
+from defilade.bots.tactician.goals import Task
 from defilade.match.view import View
 from defilade.optional.overwatch import Watching
 
@@ -22,38 +21,46 @@ class Post:
 
     cell: Cell
     appeal: float  # the worth of being there, apart from fire given and taken
+    walk: float  # the steps from there to the unit's goal
     holds: bool  # it is where the unit's task is done
     armed: bool  # the unit may attack, if it goes there
     fire: float  # the worth of its best attack
     fires_first: bool
     target: str | None  # whom a plan for the whole side has it attack
     charges: bool
-    hope: float  # this and `stage` belong to Survey.best
+    # The rest belong to Survey.best.
+    hope: float
     stage: int
+    next: "Post | None"
 
 
-def post_at(cell: Cell, appeal: float, holds: bool, armed: bool, fire: float) -> Post:
-    """A new post. Compiled, this is several times quicker than an `__init__`."""
+def post_at(cell: Cell, walk: float, appeal: float, holds: bool) -> Post:
+    """A post with no attack. Compiled, this is several times quicker than an `__init__`."""
     post: Post = Post.__new__(Post)
-    post.cell, post.appeal, post.holds, post.armed, post.fire = cell, appeal, holds, armed, fire
-    post.target, post.fires_first, post.charges = None, False, False
-    post.hope, post.stage = appeal + fire, 0
+    post.cell, post.walk, post.appeal, post.holds = cell, walk, appeal, holds
+    post.armed, post.fire, post.fires_first = False, 0.0, False
+    post.target, post.charges = None, False
+    post.hope, post.stage, post.next = appeal, 0, None
     return post
 
 
-def _sink(posts: list[Post], place: int) -> None:
-    """Move a post past those after it that have more hope, which are in order already."""
-    post = posts[place]
-    while place + 1 < len(posts):
-        other = posts[place + 1]
-        if other.hope <= post.hope:
-            break
-        posts[place], place = other, place + 1
-    posts[place] = post
+def _ranked(post: Post, first: Post | None) -> Post:
+    """Put a post in a chain that runs from the most hope to the least. Gives the new first."""
+    if first is None or first.hope <= post.hope:
+        post.next = first
+        return post
+    before = first
+    while before.next is not None and before.next.hope > post.hope:
+        before = before.next
+    post.next, before.next = before.next, post
+    return first
 
 
 class Survey:
-    """One look over the field. A unit weighs about `breadth` cells, an enemy `more` vantages."""
+    """One look over the field, in which a unit weighs about `breadth` cells.
+
+    A `thorough` one fears each enemy from more cells, and looks for ground out of their sight.
+    """
 
     def __init__(
         self,
@@ -63,16 +70,17 @@ class Survey:
         doctrine: Doctrine,
         seed: int,
         breadth: int = 20,
-        more: int = 0,
+        thorough: bool = False,
     ) -> None:
         self.view, self.forces, self.tasks, self.doctrine = view, forces, tasks, doctrine
         self.land, self.grid, self.rules = forces.land, forces.land.grid, forces.field.rules
-        self.exchange = Exchange(view, forces, doctrine, more)
+        self.exchange = Exchange(view, forces, doctrine, breadth // 6 if thorough else 0)
         rounds, now = forces.field.rounds, view.round
         self.caution = doctrine.caution * min(1.0, rounds / 10)  # short games are races
         self.stakes = 12 / max(6, min(18, rounds))  # and each point counts for more in them
         self.lateness = 1 + doctrine.late / max(1, rounds - now + 1)
-        self.breadth, self.salt = breadth, (seed + 7919 * now) % 65521
+        self.breadth, self.thorough = breadth, thorough
+        self.salt = (seed + 7919 * now) % 65521
         self.watched, self.shelled = False, False
         self.blocking, self.radius = self.rules.blocking, self.rules.objective_radius
         self.note_foes(forces.foes.roster if forces.fielded else [])
@@ -111,12 +119,10 @@ class Survey:
         # Each enemy shoots at one unit, so the danger is shared among the side.
         caution = self.caution / sqrt(min(FOES_WEIGHED, len(self.forces.friends.roster)))
         self.add_hopes(unit, posts, foes)
-        for place in reversed(range(len(posts))):
-            _sink(posts, place)
-        while True:
-            best = posts[0]
-            if best.stage > len(foes) + 1:
-                return best
+        best = posts.pop()
+        while posts:
+            best = _ranked(posts.pop(), best)
+        while best.stage <= len(foes) + 1:
             if not best.stage:
                 self.weigh_fire(unit, best, foes, taken)
             elif best.stage <= len(foes):
@@ -125,7 +131,9 @@ class Survey:
             else:
                 self.weigh_way(unit, best, taken)
             best.stage += 1
-            _sink(posts, 0)
+            best = _ranked(best, best.next)
+        best.next = None
+        return best
 
     def add_hopes(self, unit: Fighter, posts: list[Post], foes: list[Fighter]) -> None:
         """Give each post that a unit would move to the best shot that it could have from there."""
@@ -164,10 +172,11 @@ class Survey:
         fights, armed = task.kind == "fight", self.view.can_act(unit.id)
         if moves and (foes or task.goal != unit.cell or not fights):
             cells += self.view.reachable(unit.id)
-        if needs_a_way(self.view, unit, task):
-            walks = self.land.walks_to(task.goal, unit, cells)
+        if fights and not unit.brawls and self.view.line(unit.cell, task.goal):
+            walks = [self.land.apart(cell, task.goal) for cell in cells]  # a gun needs no way
         else:
-            walks = [self.land.apart(cell, task.goal) for cell in cells]
+            goal = self.land.waypoint(task.goal, unit) if fights else task.goal  # enemies move
+            walks = self.land.walks_to(goal, unit, cells)
         fire = 0.0
         for foe in foes if armed else []:
             fire = max(fire, foe.loss(self.exchange.damage(unit, unit.cell, foe), foe.hp))
@@ -211,14 +220,15 @@ class Survey:
                 self.grid.within(cell, goal, self.radius) if zone is None else cell in zone
             )
             appeal = prize if holds else -haste * max(walk, near_enough)
-            appeal += shelter * land.sheltered(cell) + whim * self.chance(cell)
+            appeal += shelter * land.sheltered(cell) + whim * self.noise(cell)
             if home is not None:
                 appeal -= anchor * max(1.0, land.apart(cell, home))
                 appeal += backup * self.grid.within(cell, home, self.radius)
-            if holds and exits and armed:
-                posts.append(post_at(cell, _LEAVING - number, True, False, 0.0))
-            else:
-                posts.append(post_at(cell, appeal, holds, armed, fire))
+            leaves = holds and exits and armed
+            post = post_at(cell, walk, _LEAVING - number if leaves else appeal, holds)
+            if armed and not leaves:
+                post.armed, post.fire, post.hope = True, fire, appeal + fire
+            posts.append(post)
         return posts
 
     def shortlist(self, cells: list[Cell], walks: list[float]) -> list[int]:
@@ -236,13 +246,22 @@ class Survey:
                 sheltered.append(number)
             else:
                 bare.append(number)
+        if self.thorough and self.forces.enemies:
+            bare = self.sift(cells, bare, sheltered)
         near.sort()
         nearest = [entry[1] for entry in near]
         sheltered += nearest[quarter:]
         spread = sheltered[:: 1 + len(sheltered) // (2 * quarter)]
         return [0, *nearest[:quarter], *spread, *bare[:: 1 + len(bare) // quarter]]
 
-    def chance(self, cell: Cell) -> float:
+    def sift(self, cells: list[Cell], bare: list[int], sheltered: list[int]) -> list[int]:
+        """Count the bare cells that no seen enemy has a line to as sheltered. Gives the rest."""
+        counts, exposed = self.view.exposure([cells[number] for number in bare]), list[int]()
+        for number, count in zip(bare, counts, strict=True):
+            (exposed if count else sheltered).append(number)
+        return exposed
+
+    def noise(self, cell: Cell) -> float:
         """A number from 0 to 1 that the seed, the round and a cell decide."""
         mixed = (self.grid.index(cell) + 1) * (self.salt + 40503) % 65521
         return mixed * mixed % 1009 / 1009.0

@@ -1,6 +1,6 @@
 """Carrying out a plan, step by step."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from defilade.bots.legal import allowed
 from defilade.bots.tactician import drills
@@ -17,7 +17,7 @@ from defilade.optional.goals import Exit
 _RUSH_MARGIN = 1.2  # how much better than its post's shot a charge must be
 _VOLLEYS = 3  # the steps over which fire is spread, so that less of it falls on the dead
 
-Script = Iterator[list[Order]]
+Script = Generator[list[Order], None, None]
 
 
 class Turn:
@@ -26,20 +26,23 @@ class Turn:
     `worth` adds up what the attacks were expected to do, whatever the dice made of them.
     """
 
-    careful = False  # whether it asks for exact odds, and its plan has weighed the charges
+    careful = False  # if so, its volleys ask for exact odds, and only its plan orders charges
 
     def __init__(
         self, view: View, forces: Forces, tasks: dict[str, Task], plan: dict[str, Post]
     ) -> None:
         self.view, self.forces, self.tasks, self.plan = view, forces, tasks, plan
-        self.worth = 0.0
+        self.worth, self._over = 0.0, False
         self._steps = self.script()
 
     def act(self, view: View) -> list[Order]:
         """The next step's orders, or none when the turn is done."""
+        if self._over or not view.can_order:
+            self._steps.close()  # or it would hold the turn, and its views, in a cycle
+            return []
         self.view = view
         self.forces.look(view)
-        for step in self._steps if view.can_order else ():
+        for step in self._steps:
             if step and (orders := allowed(view, step)):
                 return orders
         return []
@@ -57,33 +60,25 @@ class Turn:
             yield [Exit(unit.id) for unit in forces.fielded if self._leaves(unit)]
         if forces.field.doors:
             yield [it for unit in forces.fielded for it in drills.peeks(self.view, forces, unit)]
-        scouts = [unit for unit in forces.fielded if "recon" in unit.unit.traits]
+        scouts = [unit for unit in forces.fielded if unit.spots]
         yield [order for unit in scouts if (order := drills.spot(self.view, forces, unit))]
-        yield guards(self.view, forces, spare=False)
+        if forces.blades:
+            yield guards(self.view, forces, spare=False)
         yield from self.fire({unit.id for unit in forces.own})
-        yield guards(self.view, forces, spare=True)
+        if forces.blades:
+            yield guards(self.view, forces, spare=True)
+        self._over = True
         yield [order for unit in forces.fielded for order in self._leftovers(unit)]
 
     def fire(self, names: set[str]) -> Script:
         """The attacks of some units."""
         for left in reversed(range(_VOLLEYS)):
-            view, forces, attacks, held = self.view, self.forces, list[Order](), set()
-            if not (names and (forces.enemies or view.contacts)):
+            if not (names and (self.forces.enemies or self.view.contacts)):
                 return
-            volley = Volley(view, forces, self.careful)
-            for unit in forces.own:
-                if unit.id not in names:
-                    continue
-                post = self.plan.get(unit.id)
-                volley.held, volley.favourite = False, post.target if post else None
-                if view.can_act(unit.id) and (attack := volley.aim(unit, False, left > 0)):
-                    attacks.append(attack)
-                if unit.has_secondary and (attack := volley.aim(unit, True, left > 0)):
-                    attacks.append(attack)
-                if volley.held:
-                    held.add(unit.id)
+            volley = Volley(self.view, self.forces, self.careful, left > 0)
+            attacks = volley.attacks(names, self.plan)
             self.worth += volley.worth
-            names = held
+            names = volley.held
             yield attacks
 
     def move(self, unit: Fighter) -> Order | None:
@@ -113,7 +108,7 @@ class Turn:
         if not (unit.unit.aware or forces.enemies or task.goal != unit.cell):
             return []  # a sentry, with nothing to rouse it
         acts, orders = view.can_act(unit.id), list[Order]()
-        if acts and (attack := drills.breach(view, forces, unit, task)):
+        if acts and (attack := drills.breach(view, forces, unit, task, self.plan.get(unit.id))):
             acts, orders = False, [attack]
         if forces.field.doors and not orders:
             orders += drills.shut_out(view, forces, unit)
