@@ -52,7 +52,10 @@ class Extension(Struct, frozen=True):
         if not isinstance(self.name, str) or type(self.version) is not int:
             raise TypeError("an extension's name is a string, and its version an integer")
         for field in (*_BASES, *_FUNCTIONS):
-            force_setattr(self, field, tuple(getattr(self, field)))
+            given = getattr(self, field)
+            if not isinstance(given, Iterable):
+                raise TypeError(f"{self.name}: its {field} must be a list, not {given!r}")
+            force_setattr(self, field, tuple(given))
         for field, base in _BASES.items():
             for kind in getattr(self, field):
                 if not (isinstance(kind, type) and issubclass(kind, base)):
@@ -62,10 +65,10 @@ class Extension(Struct, frozen=True):
 
 
 def _faults(extension: Extension) -> Iterator[str]:
-    secrets: list[type[Component | Event]] = [*extension.components, *extension.events]
-    for shown in secrets:
-        if shown.audience not in get_args(Audience):
-            yield f"the audience of {shown.__name__} must be one of {get_args(Audience)}"
+    kinds: list[type[Component | Event]] = [*extension.components, *extension.events]
+    for kind in kinds:
+        if kind.audience not in get_args(Audience):
+            yield f"the audience of {kind.__name__} must be one of {get_args(Audience)}"
     for event in extension.events:
         types = {field.name: field.type for field in fields(event)}
         owners = {"owner": {"unit", "side"}, "watchers": {"unit"}, "active": {"unit"}}.get(
@@ -93,7 +96,7 @@ def _faults(extension: Extension) -> Iterator[str]:
 
 
 def _lifetime_faults(kind: type[Component]) -> Iterator[str]:
-    if "lifetime" in kind.__struct_fields__:
+    if "lifetime" in kind.__struct_fields__:  # a field of its own, and no declaration
         return
     by_field = kind.lifetime if isinstance(kind.lifetime, Mapping) else {}
     for lifetime in by_field.values() if by_field else [kind.lifetime]:
@@ -109,6 +112,8 @@ def import_extension(spec: str) -> Extension:
     module, _, name = spec.partition(":")
     if not module or not name:
         raise ValueError(f"an extension is given as module:name, not {spec!r}")
+    if module.startswith(".") or "/" in module or "\\" in module:
+        raise ValueError(f"an extension is given as module:name, not by a path: {spec!r}")
     try:
         found = getattr(import_module(module), name)
     except (ImportError, AttributeError) as error:

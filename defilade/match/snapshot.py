@@ -1,5 +1,6 @@
 """The snapshot format: a whole match as one msgpack map."""
 
+from collections.abc import Container
 from hashlib import blake2b
 from typing import Annotated, Any
 
@@ -38,14 +39,14 @@ class _Envelope(Struct):
     check: bytes = b""
 
 
-def _check(body: bytes | msgspec.Raw) -> bytes:
+def _checksum(body: bytes | msgspec.Raw) -> bytes:
     return blake2b(body, digest_size=16).digest()
 
 
 def pack(saved: Saved) -> bytes:
     """A snapshot's bytes."""
     body = msgspec.msgpack.encode(saved)
-    return msgspec.msgpack.encode(_Envelope(FORMAT, VERSION, msgspec.Raw(body), _check(body)))
+    return msgspec.msgpack.encode(_Envelope(FORMAT, VERSION, msgspec.Raw(body), _checksum(body)))
 
 
 def unpack(data: bytes) -> Saved:
@@ -60,7 +61,7 @@ def unpack(data: bytes) -> Saved:
         raise SnapshotError(
             f"the snapshot has format version {envelope.version}; this release reads 1 to {VERSION}"
         )
-    if envelope.check != _check(envelope.match):
+    if envelope.check != _checksum(envelope.match):
         raise SnapshotError("the snapshot is damaged: its checksum does not match")
     try:
         return msgspec.msgpack.decode(envelope.match, type=Saved)
@@ -69,23 +70,36 @@ def unpack(data: bytes) -> Saved:
 
 
 def check_entities(scenario: Scenario, entities: dict[str, list[c.Component]]) -> None:
-    """Raise ValueError or LookupError for a state that no match could be in."""
+    """Raise ValueError for a state that no match could be in."""
     held: dict[str, dict[type, Any]] = {
         entity: {type(each): each for each in components} for entity, components in entities.items()
     }
-    clock = held[MATCH][c.Clock]
+    clock = held.get(MATCH, {}).get(c.Clock)
+    if clock is None:
+        raise ValueError(f"{MATCH!r} has no Clock")
     if sorted(clock.order) != sorted(scenario.sides) or clock.active not in clock.order:
         raise ValueError("its sides are not the scenario's")
-    if not all(c.Standing in held[side_entity(side)] for side in scenario.sides):
-        raise ValueError("a side has no Standing")
+    for side in scenario.sides:
+        if c.Standing not in held.get(side_entity(side), {}):
+            raise ValueError(f"the side {side!r} has no Standing")
     units = {entity: kinds for entity, kinds in held.items() if c.Profile in kinds}
     for unit, kinds in units.items():
-        if not kinds.keys() >= EVERY_UNIT:
-            raise ValueError(f"{unit!r} lacks a component that every unit has")
-        if kinds[c.Facing].direction not in scenario.battlefield.board.grid.facings:
-            raise ValueError(f"{unit!r} has an impossible facing")
-        if not units.keys() >= set(kinds[c.Sightings].sensed_by):
-            raise ValueError(f"{unit!r} is sensed by a unit that is not there")
+        if fault := _unit_fault(scenario, kinds, units):
+            raise ValueError(f"{unit!r} {fault}")
     cells = [kinds[c.Position].at for kinds in units.values() if c.Position in kinds]
     if len(set(cells)) < len(cells):
         raise ValueError("two units hold one cell")
+
+
+def _unit_fault(scenario: Scenario, held: dict[type, Any], units: Container[str]) -> str | None:
+    if missing := EVERY_UNIT.difference(held):
+        return f"has no {min(kind.__name__ for kind in missing)}"
+    if held[c.Facing].direction not in scenario.battlefield.board.grid.facings:
+        return "has an impossible facing"
+    sightings, visibility = held[c.Sightings], held[c.Visibility]
+    if not all(other in units for other in sightings.sensed_by):
+        return "is sensed by a unit that is not there"
+    for side in (held[c.Profile].side, visibility.marked, *visibility.found_by, *sightings.seen_by):
+        if side is not None and side not in scenario.sides:
+            return f"names the unknown side {side!r}"
+    return None

@@ -12,6 +12,7 @@ from observe import EXAMPLES, example, mid_game, turns, whole
 import defilade as d
 from defilade import MATCH, events, replays, side_entity, wound
 from defilade.components import Facing, Health, Position
+from defilade.ecs.extension import import_extension
 from defilade.systems import SCHEDULE
 
 house = example("suppression")
@@ -323,3 +324,16 @@ def test_a_saved_match_takes_its_own_version_from_among_those_offered(tmp_path):
         assert replays.verify(file, versions).ok
     with pytest.raises(d.SnapshotError, match="same name, 'x', and version"):
         d.Match.restore(match.snapshot(), [*versions, d.Extension("x", 2)])
+
+
+@pytest.mark.parametrize("field", ["components", "systems", "modifiers", "vetoes"])
+@pytest.mark.parametrize("given", [Count, len, None], ids=["class", "function", "none"])
+def test_a_part_that_is_not_in_a_list_is_named(field, given):
+    with pytest.raises(TypeError, match=f"x: its {field} must be a list"):
+        d.Extension("x", 1, **{field: given})
+
+
+@pytest.mark.parametrize("module", ["./house.py", ".house", "rules/house", "rules\\house"])
+def test_an_extension_that_is_named_by_a_path_is_told_the_right_form(module):
+    with pytest.raises(ValueError, match="module:name, not by a path"):
+        import_extension(f"{module}:RULES")

@@ -150,6 +150,27 @@ def test_an_impossible_state_is_refused(entity, component, fields):
         d.Match.from_state(match.scenario, 0, state)
 
 
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda state: state.pop("@match"), "'@match' has no Clock"),
+        (lambda state: state["@match"].pop("Clock"), "'@match' has no Clock"),
+        (lambda state: state.pop("@side:red"), "the side 'red' has no Standing"),
+        (lambda state: state["a"].pop("Health"), "'a' has no Health"),
+        (lambda state: state["a"]["Profile"].update(side="x"), "'a' names the unknown side 'x'"),
+        (lambda state: state["A"]["Sightings"].update(seen_by=["x"]), "'A' names the unknown"),
+        (lambda state: state["A"]["Visibility"].update(found_by=["x"]), "'A' names the unknown"),
+        (lambda state: state["A"]["Visibility"].update(marked="x"), "'A' names the unknown"),
+    ],
+)
+def test_a_refused_state_is_told_what_is_wrong_and_where(spoil, message):
+    match = arranged("a.A")
+    state = match.state()
+    spoil(state)
+    with pytest.raises(d.SnapshotError, match=message):
+        d.Match.from_state(match.scenario, 0, state)
+
+
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_the_stored_snapshot_still_opens(version):
     match = d.Match.restore((SAMPLES / f"snapshot-{version}.msgpack").read_bytes())
