@@ -2,25 +2,30 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import starmap
 from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from defilade.board import Cell
+from defilade.board import Board, Cell
+from defilade.board.grid import Edge
 from defilade.components import Result
 from defilade.ecs.extension import Extension
 from defilade.ecs.knowledge import Knowledge, Sighting
 from defilade.match.rulebook import Rulebook, rulebook
+from defilade.rules.battlefield import Battlefield
 from defilade.rules.mission import Goal, Zone
 from defilade.rules.row import Row
 from defilade.rules.ruleset import Ruleset
 from defilade.rules.terrain import Terrain
 from defilade.rules.unit import Unit
 
-_MOST_KEPT = 128 * 128
+_MOST_CELLS_KEPT = 128 * 128
+_MOST_EDGES_KEPT = 1000
+_BY_PLACE = attrgetter("at", "ground")
 
 
 class Contact(Struct, frozen=True):
@@ -109,86 +114,131 @@ def _json_rows(packed: bytes, width: int) -> Any:
     return msgspec.Raw(msgspec.json.encode(_rows(packed, width)))
 
 
-def _map(known: Knowledge, for_json: bool) -> Map:
-    field = known.field
-    # A server sends the same rows again and again. Large ones would be too much to keep.
-    rows = _json_rows if for_json and len(field.cells) <= _MOST_KEPT else _rows
-    struck = [*known.struck.values(), *(known.ground_at((at[0], at[1]), 0) for at in known.worn)]
-    damage = [
+def _edge(edge: Edge, kind: int, durability: int | None, is_open: bool) -> EdgeData:
+    return EdgeData(((edge[0], edge[1]), (edge[2], edge[3])), kind, durability, is_open)
+
+
+def _first_edges(field: Battlefield) -> dict[Edge, EdgeData]:
+    """The edges as the match began, in order."""
+    return {
+        a + b: _edge(a + b, kind, field.terrain[kind].durability, False)
+        for a, b, kind in sorted(field.edges)
+        if field.terrain[kind].name != "open"
+    }
+
+
+@lru_cache(maxsize=64)
+def _json_constants(board: Board, field: Battlefield) -> tuple[Any, Any, dict[Edge, EdgeData]]:
+    """The terrain, rules and first edges. The board in the key saves comparing battlefields."""
+    terrain, rules = msgspec.json.encode(field.terrain), msgspec.json.encode(field.rules)
+    return msgspec.Raw(terrain), msgspec.Raw(rules), _first_edges(field)
+
+
+def _map_and_rules(known: Knowledge, for_json: bool) -> tuple[Map, Ruleset]:
+    field, board = known.field, known.board
+    # A server sends these parts again and again. A large map's would be too much to keep.
+    kept = for_json and len(field.cells) <= _MOST_CELLS_KEPT
+    if kept and len(field.edges) <= _MOST_EDGES_KEPT:
+        terrain, rules, first = _json_constants(field.board, field)
+    else:
+        terrain, rules, first = field.terrain, field.rules, _first_edges(field)
+    rows = _json_rows if kept else _rows
+    cells, heights = rows(board.kinds, field.width), rows(board.ground, field.width)
+    damage = _damage(known) if known.struck or known.worn else []
+    edges = _edges(known, first) if known.struck or first else []
+    return Map(field.grid, field.width, field.height, terrain, cells, heights, damage, edges), rules
+
+
+def _damage(known: Knowledge) -> list[Damage]:
+    struck = [*known.struck.values(), *[known.ground_at((at[0], at[1]), 0) for at in known.worn]]
+    return [
         Damage(each.at, each.durability, each.ground)
-        for each in sorted(struck, key=lambda each: (each.at, each.ground))
+        for each in sorted(struck, key=_BY_PLACE)
         if each.toward is None
         and each.durability is not None
         and each.durability != each.terrain.durability
     ]
-    kinds, ground = rows(known.board.kinds, field.width), rows(known.board.ground, field.width)
-    return Map(
-        field.grid, field.width, field.height, field.terrain, kinds, ground, damage, _edges(known)
-    )
 
 
-def _edges(known: Knowledge) -> list[EdgeData]:
-    field, found = known.field, []
-    if not (field.edges or known.struck):
-        return []
-    kinds: dict[tuple[int, ...], int] = {a + b: kind for a, b, kind in field.edges}
-    kinds |= {it.site: field.kinds[it.terrain.name] for it in known.struck.values() if it.toward}
-    for edge, kind in sorted(kinds.items()):
-        terrain, struck = field.terrain[kind], known.struck.get(edge)
-        if terrain.name != "open":
-            durability = struck.durability if struck else terrain.durability
-            between = (edge[0], edge[1]), (edge[2], edge[3])
-            found.append(EdgeData(between, kind, durability, known.terrain_of(edge) is None))
-    return found
+def _edges(known: Knowledge, first: dict[Edge, EdgeData]) -> list[EdgeData]:
+    """Only doors and what has been struck can differ from the first edges."""
+    field, found = known.field, first.copy()
+    for door in field.doors:
+        if door in found and known.terrain_of(door) is None:
+            found[door] = replace(found[door], open=True)
+    for edge, struck in known.struck.items():
+        if struck.toward and struck.terrain.name == "open":
+            found.pop(edge, None)
+        elif struck.toward:
+            kind, is_open = field.kinds[struck.terrain.name], known.terrain_of(edge) is None
+            found[edge] = _edge(edge, kind, struck.durability, is_open)
+    return [found[edge] for edge in sorted(found)] if known.struck else [*found.values()]
 
 
 def _own(unit: Row) -> OwnUnit:
-    # By place and not by name, which takes a third of the time.
+    # Positional arguments take a third of the time of named ones.
     ammo = dict(sorted(unit.ammo.items())) if unit.ammo else {}
     own = (ammo, unit.moved, unit.acted, unit.zone, unit.arrives or None)
     return OwnUnit(*astuple(unit.unit()) + own)
 
 
 def marks_of(held: dict[type, Any]) -> list[str]:
-    """What some components put on a counter. A released one may have a field named `mark`."""
+    """What some components put on a counter. In an older house rule, `mark` may be a field."""
     methods = [held[kind].mark for kind in sorted(held, key=attrgetter("__name__", "__module__"))]
     return [str(mark) for method in methods if callable(method) and (mark := method())]
 
 
 def view_data(known: Knowledge, book: Rulebook, cursor: int, for_json: bool = False) -> ViewData:
     """A side's knowledge, in an order that does not depend on how it came by it."""
-    field, living = known.field, [unit for unit in known.troops.roster if unit.in_play()]
-    names = book.codec.declarations
-    return ViewData(
+    field, clock, (whole_map, rules) = known.field, known.clock, _map_and_rules(known, for_json)
+    data = ViewData(
         side=known.side,
-        sides=known.clock.order,
-        active_side=known.clock.active,
-        round=known.clock.round,
+        sides=clock.order,
+        active_side=clock.active,
+        round=clock.round,
         rounds=field.rounds,
         result=known.result,
         points=known.standings[known.side].points,
         cursor=cursor,
         darkness=field.darkness,
         objectives=field.objectives,
-        units=[_own(unit) for unit in living if unit.side == known.side],
-        enemies=[unit.unit() for unit in living if unit.team != known.team],
+        units=[],
+        enemies=[],
         marked=sorted(known.marked_units),
-        contacts=[Contact(*entry) for entry in known.contacts.items()],
+        contacts=[*starmap(Contact, known.contacts.items())],
         last_known=known.sightings(),
-        components={
-            entity: dict(sorted((names[kind].name, each) for kind, each in held.items()))
-            for entity, held in known.extras.items()
-        },
-        map=_map(known, for_json),
-        rules=field.rules,
-        allies=[unit.unit() for unit in living if unit.bit & known.team - known.bit],
-        reserves=[_own(it) for it in known.troops.roster if it.arrives and it.bit == known.bit],
-        departed=[unit.id for unit in known.troops.roster if unit.exited],
-        marks={entity: it for entity, held in known.extras.items() if (it := marks_of(held))},
+        components={},
+        map=whole_map,
+        rules=rules,
+        allies=[],
+        reserves=[],
+        departed=[],
+        marks={},
         teams=field.teams,
         zones=field.zones,
         goals=field.goals,
     )
+    _add_units(data, known)
+    for entity, held in known.extras.items():
+        named = [(book.codec.declarations[kind].name, each) for kind, each in held.items()]
+        data.components[entity] = dict(sorted(named))
+        if marks := marks_of(held):
+            data.marks[entity] = marks
+    return data
+
+
+def _add_units(data: ViewData, known: Knowledge) -> None:
+    bit, team = known.bit, known.team
+    for unit in known.troops.roster:
+        if not unit.in_play():
+            if unit.arrives and unit.bit == bit:
+                data.reserves.append(_own(unit))
+            if unit.exited:
+                data.departed.append(unit.id)
+        elif unit.bit == bit:
+            data.units.append(_own(unit))
+        else:
+            (data.allies if unit.team == team else data.enemies).append(unit.unit())
 
 
 def to_plain(value: Any) -> Any:

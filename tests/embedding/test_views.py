@@ -85,6 +85,31 @@ def test_the_schemas_refuse_other_shapes(what, value):
     assert not validator(what).is_valid(value)
 
 
+def test_the_edges_on_the_wire_follow_each_match_of_a_scenario():
+    class Builder(d.System):
+        name, after = "builder", "stance"
+
+        def run(self, world):
+            world.set_terrain((2, 0), "open", toward=(3, 0))
+            world.set_terrain((1, 0), "parapet", toward=(2, 0))
+
+    def edges(match):
+        drawn = match.view("red").to_dict()["map"]
+        names = [kind["name"] for kind in drawn["terrain"]]
+        return [(it["between"][0][0], names[it["kind"]], it["open"]) for it in drawn["edges"]]
+
+    walls = [("door", (0, 0), (1, 0)), ("window", (2, 0), (3, 0)), ("partition", (3, 0), (4, 0))]
+    plain = arranged("a...A", edges=walls)
+    built = d.Match(plain.scenario, 0, [d.Extension("builder", 1, systems=[Builder])])
+    first = [(0, "door", False), (2, "window", False), (3, "partition", False)]
+    assert edges(plain) == edges(built) == first
+    for match in (plain, built):
+        match.act(d.Open("a", (1, 0)))
+    assert edges(plain) == [(0, "door", True), *first[1:]]
+    assert edges(built) == [(0, "door", True), (1, "parapet", False), first[2]]
+    assert edges(d.Match(plain.scenario)) == first
+
+
 def test_json_and_msgpack_say_the_same(played):
     for view, _ in played[2][::7]:
         assert json.loads(view.to_json()) == msgpack.unpackb(view.to_msgpack()) == view.to_dict()
