@@ -15,7 +15,7 @@ from defilade.ecs.codec import Codec
 from defilade.ecs.extension import Extension
 from defilade.ecs.knowledge import Sighting as Sighting
 from defilade.ecs.knowledge import may_see, through_lens
-from defilade.effects.terrain import door_state
+from defilade.effects.doors import door_state
 from defilade.match import Match, View
 from defilade.match.previews import prospect
 from defilade.match.rulebook import needed_extensions as needed_extensions

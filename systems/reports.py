@@ -2,9 +2,9 @@
 
 from defilade.ecs.schedule import EVERY_STEP, System
 from defilade.ecs.world import World
+from defilade.effects.doors import look_at_doors
 from defilade.effects.ending import end_if_alone, playing
 from defilade.effects.sightings import survey
-from defilade.effects.terrain import look_at_doors
 
 
 class Reports(System):

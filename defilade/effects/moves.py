@@ -5,8 +5,9 @@ from defilade.board.paths import Steps
 from defilade.components import Facing, Position, Ring, Trail, Visibility
 from defilade.components.events import Moved
 from defilade.ecs.world import World
+from defilade.effects.doors import set_door
 from defilade.effects.sightings import lose_sight, origins, survey
-from defilade.effects.terrain import destroy, set_door
+from defilade.effects.terrain import destroy
 from defilade.rules.row import Row
 from defilade.rules.tactics.movement import (
     Route,

@@ -12,7 +12,7 @@ from defilade.components import Result
 from defilade.components.base import MATCH, side_entity
 from defilade.components.events import Event
 from defilade.ecs.knowledge import Knowledge, Sighting
-from defilade.effects.terrain import door_state
+from defilade.effects.doors import door_state
 from defilade.match.checks import (
     can_act,
     can_move,

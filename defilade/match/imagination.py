@@ -6,7 +6,7 @@ from defilade import components as c
 from defilade.components.base import MATCH, cell_entity, side_entity
 from defilade.ecs.codec import Codec
 from defilade.ecs.knowledge import Knowledge
-from defilade.effects.terrain import door_state
+from defilade.effects.doors import door_state
 from defilade.rules.row import Row
 
 

@@ -8,7 +8,7 @@ from defilade.components.orders import Order
 from defilade.ecs.extension import Extension
 from defilade.ecs.schedule import System
 from defilade.ecs.world import World
-from defilade.effects.terrain import door_state, set_door
+from defilade.effects.doors import door_state, set_door
 from defilade.rules.refusals import IllegalOrder
 
 
@@ -16,7 +16,7 @@ class DoorOrder(Order, frozen=True):
     """An order for the door between a unit's cell and the one that it is `toward`."""
 
     spends = "nothing"
-    leaves: ClassVar[str]
+    leaves: ClassVar[str]  # the door "open" or "shut"
 
     toward: Cell
 
@@ -63,7 +63,7 @@ class DoorsFirst(System):
 
     def run(self, world: World) -> None:
         """This runs before moves, so that a unit may shut a door and then walk away."""
-        moves, moved = {id(march.order) for march in world.step.moves}, set()
+        moves, moved = {id(move.order) for move in world.step.moves}, set()
         for order in world.step.orders:
             if id(order) in moves:
                 moved.add(order.unit)
@@ -77,7 +77,7 @@ class DoorsFirst(System):
 
 
 class DoorsLast(System):
-    """Works the rest of the doors, from where the moves have ended."""
+    """Carries out the other door orders, from where the moves have ended."""
 
     name = "doors_after_moves"
     after = "movement"
