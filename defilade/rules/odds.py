@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
-from math import prod
 from typing import Any
 
 from defilade.board.grid import Cell, Site
@@ -13,7 +11,8 @@ from defilade.rules.attacks.aim import Aim
 from defilade.rules.attacks.penetration import penetrate
 from defilade.rules.chances import outcomes
 from defilade.rules.chances.aftermaths import Aftermaths, Weakened
-from defilade.rules.chances.outcomes import IMPACT_WAYS, Landing, Victim, victim_of
+from defilade.rules.chances.bystanders import Bystanders
+from defilade.rules.chances.outcomes import IMPACT_WAYS, victim_of
 from defilade.rules.chances.repetition import Ways, repeated
 from defilade.rules.dice import distribution
 from defilade.rules.figures import Figures
@@ -62,7 +61,10 @@ class Odds:
         bonuses: Sequence[tuple[int, int]] = ((0, 1),),
         out_of: int = 1,
     ) -> None:
-        """`bonuses` has the ways, `out_of` some number, that it is made with each extra damage."""
+        """`bonuses` pairs each extra damage, such as a plunge's, with its ways out of `out_of`.
+
+        In the ways that are left over, the attack is never made.
+        """
         self._picture, self._aim, self._bonuses, self._out_of = picture, aim, bonuses, out_of
         self.modifiers: dict[str, int] = aim.modifiers
         self.need: int = aim.need
@@ -73,7 +75,7 @@ class Odds:
         self.cover: Obstacle | None = aim.cover
         self.guard: str | None = aim.target.id if aim.ward and aim.target else None
         self.rolls: int = aim.rolls()
-        self._listed = True
+        self._listed = True  # until a volley proves too large to count exactly
 
     @cached_property
     def _subject(self) -> Row | Obstacle | None:
@@ -125,15 +127,6 @@ class Odds:
                 rolls[rolled + bonus] += bonus_ways * count
         return sorted((+rolls).items())
 
-    @cached_property
-    def _damages(self) -> list[int]:
-        return [damage for damage, _ in self._totals]
-
-    @cached_property
-    def _ways_below(self) -> list[int]:
-        """For each place in `_damages`, and its end, the ways of all the lesser ones."""
-        return list(accumulate([count for _, count in self._totals], initial=0))
-
     @property
     def _all_ways(self) -> int:
         dice, spread = self._aim.weapon.damage, outcomes.scatter_ways(self._picture)
@@ -141,24 +134,27 @@ class Odds:
         return total
 
     @cached_property
-    def _plain(self) -> bool:
-        """Whether it is one roll at anything but a squad."""
+    def _single(self) -> bool:
+        """Whether it is one roll, at anything but a squad."""
         return self.rolls == 1 and not (isinstance(self._subject, Row) and self._subject.models > 1)
 
     def _each_bonus(self) -> list[tuple[int, "Odds", int]]:
-        """The ways, odds and count of some rolls. They share their extra damage, or all fail."""
+        """For each extra damage: its ways, the odds of one roll with it, and the number of rolls.
+
+        All of an attack's rolls have the same extra damage.
+        """
         if self._bonuses == ((0, 1),):
             return [(1, self, self.rolls)]
         aim = self._aim
         cases = [(it, ways, self.rolls) for it, ways in self._bonuses]
-        if aim.thinned:
+        if aim.thinned:  # a plunge whose fall kills a model rolls for one fewer
             cases += [(0, -aim.thinned, self.rolls), (0, aim.thinned, aim.rolls(1))]
         return [(ways, Odds(self._picture, aim, ((it, 1),)), rolls) for it, ways, rolls in cases]
 
     @cached_property
     def _ways(self) -> Ways:
         subject = self._subject
-        if self._plain or subject is None:
+        if self._single or subject is None:
             return self._one_roll
         ways, total = Counter[int](), 1
         for count, odds, rolls in self._each_bonus():
@@ -177,7 +173,7 @@ class Odds:
         overhead = self._overhead(subject.at)
         if isinstance(subject, Row) and not overhead and not self._aim.weapon.blast:
             return self._direct_ways(subject)
-        first, victim = self._first_blows(subject, overhead), victim_of(subject)
+        first, victim = self._before_collapses(subject, overhead), victim_of(subject)
         ways: dict[int, Any] = {0: self._all_ways - first.total()}
         for (lost, left), count in first.items():
             for chance, more in self._aftermaths.of(left) if left else _NO_COLLAPSE:
@@ -185,7 +181,7 @@ class Odds:
                 ways[in_all] = ways.get(in_all, 0) + count * chance
         return ways, self._all_ways
 
-    def _first_blows(
+    def _before_collapses(
         self, subject: Row | Obstacle, overhead: set[Cell]
     ) -> Counter[tuple[int, Weakened]]:
         """The ways of each loss to the target, with what is left of the objects over it."""
@@ -242,67 +238,21 @@ class Odds:
 
     @cached_property
     def _others_in_one_roll(self) -> dict[str | Site, Fraction]:
-        def wanted(thing: Row | Obstacle) -> bool:  # any other object is struck if it is reached
-            return isinstance(thing, Row) or "unstable" in thing.terrain.tags
-
-        ways: dict[str | Site, Any] = {}
-        for landing, landing_ways in outcomes.landings(self._picture, self._aim, wanted).items():
-            for name, count in self._bystanders(landing).items():
-                ways[name] = ways.get(name, 0) + landing_ways * count
+        others = Bystanders(self._picture, self._aim, self._subject, self._aftermaths, self._totals)
+        ways = others.ways()
         names = sorted(ways, key=lambda name: (isinstance(name, tuple), name))
         return {name: Fraction(ways[name], self._all_ways) for name in names if ways[name]}
-
-    def _name(self, victim: Victim) -> str | Site | None:
-        """What `others` lists a victim under. An object and the ground beneath it share a cell."""
-        if self._subject is not None and victim == victim_of(self._subject):
-            return None
-        return victim if isinstance(victim, str) else victim[0]
-
-    def _bystanders(self, landing: Landing) -> dict[str | Site, Any]:
-        """The ways of the damage roll in which one landing affects each of the others."""
-        damages, below = self._damages, self._ways_below
-        first: dict[str | Site, int] = {}
-        affected = outcomes.first_affected(self._picture, self._aim, landing, damages)
-        for victim, place in affected.items():
-            if name := self._name(victim):
-                first[name] = min(place, first.get(name, place))
-        ways: dict[str | Site, Any] = {name: below[-1] - below[at] for name, at in first.items()}
-        for name, risks in self._risks(landing, first).items():
-            cuts = sorted({cut for places, _ in risks for cut in (places.start, places.stop)})
-            for start, stop in pairwise(cuts):  # stacks share no dice
-                spared = prod([1 - risk for places, risk in risks if start in places])
-                ways[name] = ways.get(name, 0) + (below[stop] - below[start]) * (1 - spared)
-        return ways
-
-    def _risks(
-        self, landing: Landing, first: dict[str | Site, int]
-    ) -> dict[str | Site, list[tuple[range, Fraction]]]:
-        """Each stack's chance to fall on each of the others, at the damages that spare that one."""
-        aftermaths = self._aftermaths
-        found: dict[str | Site, list[tuple[range, Fraction]]] = {}
-
-        def sparing(victim: Victim, places: range) -> range:
-            name = self._name(victim)
-            return places[: max(0, first.get(name, places.stop) - places.start) if name else 0]
-
-        for places, left in aftermaths.falls(self._aim, landing, self._damages):
-            if not any(sparing(victim, places) for victim in aftermaths.under(left)):
-                continue  # the blast itself has struck all that this stack could
-            for victim, risk in aftermaths.risks(left).items():
-                if (name := self._name(victim)) and (spared := sparing(victim, places)):
-                    found.setdefault(name, []).append((spared, risk))
-        return found
 
     @cached_property
     def exact(self) -> bool:
         """False only if there were too many cases to list: of collapses, or of a huge volley."""
-        if not self._plain:
+        if not self._single:
             _, subject = self._ways, self._subject
             brittle = isinstance(subject, Obstacle) and "brittle" in subject.terrain.tags
             toppling = subject is not None and subject.at and self._overhead(subject.at)
             return self._listed and not brittle and not toppling
         if self._picture.rules.destruction and self._picture.field.unstable:
-            _ = self._ways, self.others  # between them they meet every chain
+            _ = self._ways, self.others  # working these out lists every chain of collapses
         return self._aftermaths.complete
 
     def to_dict(self) -> dict[str, Any]:

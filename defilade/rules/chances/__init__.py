@@ -1,1 +1,4 @@
-"""The counting behind exact odds."""
+"""The counting behind exact odds.
+
+The *ways* of an outcome are the number of equally likely falls of the dice that give it.
+"""

@@ -58,7 +58,7 @@ class Aftermaths:
     def falls(
         self, aim: Aim, landing: Landing, damages: Sequence[int]
     ) -> Iterator[tuple[range, Weakened]]:
-        """What a landing leaves of each stack that it topples, at places in some rising damages."""
+        """What a landing leaves of each stack that it topples, by range of indexes in `damages`."""
         parts: dict[frozenset[Cell], list[blast.Exposure]] = {}
         for each in landing.exposures:
             if isinstance(each.victim, Obstacle) and each.victim.toward is None:
@@ -91,7 +91,7 @@ class Aftermaths:
         return self._under[stack]
 
     def of(self, left: Weakened) -> list[tuple[Fraction, Harm]]:
-        """Each further harm that may follow, with its chance. None follows if they are too many."""
+        """Each further harm that may follow, with its chance. Too many to list count as none."""
         if left not in self._listed:
             self._listed[left] = _every_chain(self._picture, left)
         return self._listed[left] or [(Fraction(1), {})]

@@ -63,7 +63,7 @@ def _runs(first_faces: list[int], sides: int) -> list[tuple[int, int]]:
 
 
 def impacts(picture: Picture, aim: Aim) -> Iterator[tuple[int, Impact, int]]:
-    """Each fate of an attack, with its ways out of IMPACT_WAYS and what house rules add to it."""
+    """Each impact, with its ways out of IMPACT_WAYS and the damage that house rules add to it."""
     need = max(2, min(20, aim.need))
     d20s, d10s, limbs = [(1, need - 1), (need, 21 - need)], [(0, 10)], [(aim.limb or "torso", 10)]
     bodies = [picture.row(band.unit) for band in aim.bands if band.unit]
@@ -72,13 +72,13 @@ def impacts(picture: Picture, aim: Aim) -> Iterator[tuple[int, Impact, int]]:
     if bodies:
         d20s = _runs([2, 20, need, *[body_need(picture, aim, body) for body in bodies]], 20)
     if aim.bands or aim.concealment:
-        edges = [aim.concealment, *[band.upto for band in aim.bands]]
-        d10s = _runs([edge // 10 - aim.d10_bonus + 1 for edge in edges], 10)
+        limits = [aim.concealment, *[band.upto for band in aim.bands]]
+        d10s = _runs([limit // 10 - aim.d10_bonus + 1 for limit in limits], 10)
     if aim.covered == LEGS and aim.limb is None:
         legs = sum(map(LIMB_BY_ROLL.count, LEGS))
         limbs = [("torso", 10 - legs), (LEGS[0], legs)]
     modified = picture.modifiers is not None and picture.modifiers.damage
-    if modified:  # a house rule may tell any face from any other
+    if modified:  # a house rule may treat every face differently
         d20s = [(face, 1) for face in range(1, 21)]
         limbs = limbs if aim.limb else list(Counter(LIMB_BY_ROLL).items())
     for d20, d20_ways in d20s:
@@ -135,11 +135,11 @@ def harm(picture: Picture, aim: Aim, landing: Landing, damage: int) -> Harm:
     """What each thing that is struck loses, collapses aside."""
     lost, damage = {}, max(0, damage + landing.extra)
     for chain in landing.chains:
-        for thing, reaching, answer in follow(picture, aim, chain, damage):
+        for thing, reaching, resisted in follow(picture, aim, chain, damage):
             if isinstance(thing, Row):
                 lost[victim_of(thing)] = max(0, reaching - toughness_of(aim, thing))
-            elif answer is not None and not thing.carried:
-                lost[victim_of(thing)] = answer.loss
+            elif resisted is not None and not thing.carried:
+                lost[victim_of(thing)] = resisted.loss
     for exposure in landing.exposures:
         loss = blast.blast_loss(picture.rules, aim.weapon, exposure, damage)
         lost[victim_of(exposure.victim)] = loss
@@ -154,7 +154,7 @@ def affected(lost: Harm) -> list[Victim]:
 def first_affected(
     picture: Picture, aim: Aim, landing: Landing, damages: Sequence[int]
 ) -> dict[Victim, int]:
-    """For each victim, the place in some rising damages from which it is affected."""
+    """For each victim, the index of the first of some rising damages that affects it."""
     first = dict.fromkeys(landing.unweighed, 0)
     modified = [max(0, damage + landing.extra) for damage in damages] if landing.extra else damages
     for exposure in landing.exposures:
