@@ -66,6 +66,6 @@ class Script(Component, frozen=True):
 
 
 class MoreTerrain(Component, frozen=True):
-    """The battlefield has taken in the catalogue's terrain, and keeps it when none is left."""
+    """The catalogue's kinds of terrain have been added to the battlefield's, for good."""
 
     audience = "referee"

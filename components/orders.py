@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from defilade.board import Cell
 from defilade.components.base import wire_name
-from defilade.rules.unit import Compass
+from defilade.rules.recruit import Compass
 
 Limb = Literal["head", "torso", "left_arm", "right_arm", "left_leg", "right_leg"]
 Spending = Literal["move", "action", "both", "nothing"]
@@ -28,7 +28,7 @@ class Order(
         return self.spends
 
     def check(self, view: Any) -> None:
-        """Raise IllegalOrder to refuse a house rule's order. The View keeps refusals leak-proof."""
+        """Raise IllegalOrder to refuse a house rule's order. Using only the View leaks nothing."""
 
     def check_from(self, view: Any, at: Cell | None) -> None:
         """`check`, for an order that depends on where this step's moves would leave its unit."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from defilade.components.base import wire_name
-from defilade.rules.unit import HitPoints, Recruit
+from defilade.rules.recruit import HitPoints, Recruit
 
 DieFace = Annotated[int, Meta(ge=1, le=100)]
 

@@ -136,7 +136,7 @@ class RaisedShield(Component, frozen=True):
 
 
 class Approached(Component, frozen=True):
-    """From a unit in tight ground to its first melee attacker, as `Grid.offset` gives."""
+    """The `Grid.offset` from a unit in tight ground to its first melee attacker this turn."""
 
     audience = "active"
     lifetime = "turn"

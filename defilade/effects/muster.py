@@ -83,7 +83,7 @@ def reinforce(world: World, recruit: Recruit) -> None:
         raise IllegalOrder("bad_recruit", f"the unit cannot be set down: {error}") from None
     for component in held:
         world.set(recruit.id, component)
-    if not recruit.off_table:  # in an imagined match, a guess at a side that nobody has seen
+    if not recruit.off_table:  # in an imagined match, the side now has a known unit
         world.set(side_entity(recruit.side), replace(standing, unlocated=False))
     if not recruit.arrives and (recruit.deploy is None or world.clock().round > 0):
         arrive(world, truth.row(recruit.id))

@@ -39,7 +39,7 @@ def convert(data: Any, kind: type[T]) -> T:
 
 
 def orders(given: list[Any], extensions: Iterable[Extension] = ()) -> list[Any]:
-    """Decoded orders, with their empty fields as the engine wants them. It checks the rest."""
+    """Decoded orders, with their empty fields as the engine wants them. Nothing is checked."""
     kind = _info(rulebook(extensions).codec.order_type)
     try:
         return [_fitted(each, kind) if _has_empty(each) else each for each in given]

@@ -13,6 +13,11 @@ from defilade.optional.morale import MORALE
 from defilade.optional.overwatch import OVERWATCH
 from defilade.rules.battlefield import Battlefield
 
+
+def _never(field: Battlefield) -> bool:
+    return False
+
+
 # Each with the test of whether a battlefield uses it. One that is not in use costs nothing, and
 # gives up its names to a house rule that has them.
 OPTIONAL: dict[Extension, Callable[[Battlefield], object]] = {
@@ -22,9 +27,7 @@ OPTIONAL: dict[Extension, Callable[[Battlefield], object]] = {
     FALLEN: lambda field: field.rules.fallen,
     DEPLOYMENT: lambda field: field.zones,
     GOALS: lambda field: field.goals,
-    # The core rules came to use these names after house rules could have taken them.
-    Extension("raised shields", 1, orders=[RaiseShield], events=[ShieldRaised]): lambda field: (
-        False
-    ),
-    Extension("new terrain", 1, events=[TerrainSet]): lambda field: False,
+    # These belong to the core rules. They are listed so that an older house rule keeps the names.
+    Extension("raised shields", 1, orders=[RaiseShield], events=[ShieldRaised]): _never,
+    Extension("new terrain", 1, events=[TerrainSet]): _never,
 }

@@ -26,7 +26,7 @@ class Deploy(Order, frozen=True):
         waiting = view.component(self.unit, Undeployed)
         if waiting is None or view.round > 0:
             raise IllegalOrder("not_deploying")
-        view.terrain_at(self.at)
+        view.terrain_at(self.at)  # which refuses a cell off the board
         if self.at not in view.battlefield.zone[waiting.zone]:
             raise IllegalOrder("outside_zone")
         if fault := view.place_fault(self.unit, self.at):
@@ -67,7 +67,8 @@ class Deployment(System):
         clock = world.clock()
         placings: list[tuple[str, Cell | None]] = [(it.unit, it.at) for it in world.orders(Deploy)]
         if world.step.kind == "end_turn" and clock.round == 0:
-            done = clock.order[: clock.order.index(clock.active) + 1]  # the referee may add to them
+            # Earlier sides too, since the referee may have given them more units.
+            done = clock.order[: clock.order.index(clock.active) + 1]
             units = [unit for unit in world.truth.units.values() if unit.side in done]
             waiting = [it.id for it in units if world.find(it.id, Undeployed)]
             placings = [(name, None) for name in waiting if not world.find(name, Reserve)]
@@ -76,7 +77,7 @@ class Deployment(System):
             if set_down(world, unit, cell):
                 world.emit(Deployed(name, unit.cell))
             else:
-                world.set(name, Reserve(1))
+                world.set(name, Reserve(1))  # the board is full, so it waits
 
 
 DEPLOYMENT = Extension("deployment", 1, orders=[Deploy], events=[Deployed], systems=[Deployment])

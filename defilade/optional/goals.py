@@ -20,9 +20,9 @@ from defilade.rules.row import Row
 
 
 class GoalProgress(Component, frozen=True):
-    """For each goal, the rounds running that its zone has been held. An unseen enemy ends a run."""
+    """For each goal, how many rounds running its zone has been held."""
 
-    audience = "referee"
+    audience = "referee"  # a count that stops would betray an unseen enemy in the zone
 
     rounds: tuple[int, ...]
 
@@ -91,7 +91,7 @@ class Goals(System):
 
 
 class LateGoals(System):
-    """Judges them again after a death in the next turn's start, as in a rout under fire."""
+    """Judges the goals again, as overwatch may kill a broken unit while a turn starts."""
 
     name = "late_goals"
     before = "reports"
@@ -129,6 +129,7 @@ def _holds(world: World, goal: Goal) -> bool:
 
 
 def _done(world: World, goal: Goal) -> bool:
+    """Whether an `exit` or a `destroy` goal is met."""
     field, truth = world.battlefield, world.truth
     if goal.kind == "exit":
         zone = field.zone[goal.zone or ""]

@@ -87,22 +87,23 @@ class Pinning(System):
 
 
 def _pin(world: World) -> list[str]:
-    units, shaken = world.truth.units, dict[tuple[str, str | None], None]()
+    """Pin the units wounded or suppressed since the last call, and give their ids."""
+    units, under_fire = world.truth.units, dict[tuple[str, str | None], None]()
     for event in world.unread(Pinning):
         if isinstance(event, Wounded) and event.damage:
-            shaken[event.unit, event.by] = None
+            under_fire[event.unit, event.by] = None
         elif isinstance(event, Attacked) and event.unit and event.target:
             used = [it for it in units[event.unit].weapons if it.name == event.weapon]
             if used and "suppressing" in used[0].tags:
-                shaken[event.target, event.unit] = None
-    for unit, _ in shaken:
+                under_fire[event.target, event.unit] = None
+    for unit, _ in under_fire:
         pins = (world.find(unit, Pins) or Pins(0)).count + 1
         if not units[unit].hp:
             world.remove(unit, Pins)
         elif pins <= world.battlefield.rules.max_pins:
             world.set(unit, Pins(pins))
             world.emit(PinTaken(unit, pins))
-    return [unit for unit, _ in shaken]
+    return [unit for unit, _ in under_fire]
 
 
 class Rallying(System):

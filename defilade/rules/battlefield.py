@@ -59,7 +59,7 @@ class Battlefield(
                 raise ValueError(f"the terrain {name!r} is not defined")
         if len(set(self.sides)) < len(self.sides):
             raise ValueError("a side is listed twice")
-        if not all(0 <= x < self.width and 0 <= y < self.height for x, y in self.objectives):
+        if not self._on_map(self.objectives):
             raise ValueError("an objective is off the map")
         self._check_edges()
         self._check_mission()
@@ -67,6 +67,9 @@ class Battlefield(
 
     def __hash__(self) -> int:  # by some fields only, since `extra` has no hash
         return hash((self.rules, self.sides, self.objectives, self.cells, self.heights))
+
+    def _on_map(self, cells: tuple[Cell, ...]) -> bool:
+        return all(0 <= x < self.width and 0 <= y < self.height for x, y in cells)
 
     def _check_edges(self) -> None:
         if not self.edges:
@@ -87,9 +90,8 @@ class Battlefield(
             if not all(0 <= y < self.height and 0 <= a <= b < self.width for y, a, b in zone.spans):
                 raise ValueError(f"the zone {zone.name!r} is off the map")
         for goal in self.goals:
-            on_map = all(0 <= x < self.width and 0 <= y < self.height for x, y in goal.cells)
             zoned = goal.zone is None or goal.zone in self.zone
-            if not (on_map and zoned and goal.side in self.sides):
+            if not (self._on_map(goal.cells) and zoned and goal.side in self.sides):
                 raise ValueError(f"the goal {goal.name!r} has an unknown side, zone or cell")
 
     @cached_property
@@ -153,7 +155,7 @@ class Battlefield(
 
     @cached_property
     def sight(self) -> Sight:
-        """Sight among no troops, from which that among any is made."""
+        """A Sight with no troops. `among` makes one for a match from it."""
         return Sight(self.board, Troops(self.board.grid), self.detection)
 
     @cached_property
@@ -187,6 +189,7 @@ class Battlefield(
 
 
 def _table_row(kind: Terrain) -> tuple[int, ...]:
+    """A kind's row of a Board's `tables`."""
     return (
         kind.cost if kind.passable else 0,
         kind.height,

@@ -66,7 +66,7 @@ class Terrain(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
 
     @property
     def is_object(self) -> bool:
-        """Whether there is something to strike. A hill is only the ground that it raises."""
+        """Whether there is something to strike. A hill is raised ground, and no object."""
         solid = self.shelters or self.blocks_sight or not self.passable
         return (solid or self.durability is not None) and self.name != "hill"
 
@@ -79,7 +79,7 @@ class Obstacle(Struct, frozen=True, gc=False):
     size: int
     durability: int | None
     ground: bool = False
-    twin: "Obstacle | None" = None  # its equal across a corner, which a blow meets at the same time
+    twin: "Obstacle | None" = None  # its equal across a corner, which is struck at the same time
     carried: str | None = None  # the unit whose shield or hull it is: these never wear out
     toward: Cell | None = None  # it is on the edge between `at` and this cell
     corner: bool = False  # it is beside the line, and so half cover at most

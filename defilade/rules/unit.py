@@ -9,6 +9,7 @@ from defilade.rules.recruit import TRAITS, Compass, HitPoints, Hull, Recruit, Sp
 from defilade.rules.terrain import MEDIUM
 from defilade.rules.weapon import Shield, Weapon
 
+# The names from `recruit` were here in version 1, and its pickles look for Recruit here.
 __all__ = ["TRAITS", "Compass", "HitPoints", "Recruit", "Speed", "Unit"]
 
 

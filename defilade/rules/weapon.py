@@ -78,4 +78,4 @@ class Weapon(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
         return "flame" in self.tags or "gas" in self.tags
 
 
-ShieldGear = Shield  # its name in version 1
+ShieldGear = Shield  # the name that pickles from version 1 use

@@ -54,6 +54,7 @@ class Exposure(Struct, frozen=True, gc=False):
 
 
 def _percent(rules: Figures, weapon: Weapon, obstacle: Obstacle, degree: int) -> int:
+    """The share of its resistance that an obstacle takes off a blast."""
     if degree != FULL:
         return rules.half_attenuation if degree == HALF and "concussive" not in weapon.tags else 0
     buster = "bunker_buster" in weapon.tags
@@ -110,7 +111,7 @@ def _reductions(
             and not board.has_object(first)
             and board.ground_at(first) <= level
         ):
-            continue  # as most are
+            continue  # a bare cell, as most are
         options = [
             [
                 _reduction(picture, aim, victim, each)
@@ -147,12 +148,12 @@ def _in_radius(picture: Picture, burst: Cell, radius: int, victim: Row | Obstacl
 
 
 def _is_target(aim: Aim, thing: Row | Obstacle) -> bool:
-    """A house rule may have moved the target since it was aimed at."""
+    """Whether a thing is the target, and has not been moved by a house rule since the roll."""
     return isinstance(thing, Row) and aim.aims_at(thing) and thing.at == aim.cell
 
 
 def reaches(picture: Picture, aim: Aim, burst: Detonation, victim: Row | Obstacle) -> bool:
-    """Whether a blast gets to a thing at all, however weakened. A hit always finds its mark."""
+    """Whether a blast gets to a thing at all, however weakened. A hit gets to its target."""
     if isinstance(victim, Obstacle) and spares_terrain(aim.weapon):
         return False
     if (burst.outcome == "hit" and _is_target(aim, victim)) or victim == burst.against:

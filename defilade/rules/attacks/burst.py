@@ -22,7 +22,7 @@ class Detonation(Struct, frozen=True, gc=False):
 
     @property
     def scatters(self) -> bool:
-        """Whether it is off its mark."""
+        """Whether it missed, and so scatters."""
         return self.outcome in ("miss", "wild")
 
 
@@ -77,10 +77,11 @@ def scatter(picture: Picture, burst: Detonation, direction: int, cells: int) -> 
 
 def smoke_cells(picture: Picture, centre: Cell, radius: int) -> list[Cell]:
     """The cells that smoke fills: bare ones, not behind sight-blocking terrain."""
+    cost = picture.field.terrain[picture.field.kinds["smoke"]].cost
     return [
         cell
         for cell in picture.board.grid.disc(centre, radius)
         if not picture.board.has_object(cell)
-        and picture.terrain(cell).cost == picture.field.terrain[picture.field.kinds["smoke"]].cost
+        and picture.terrain(cell).cost == cost  # so that smoke changes no path
         and not walled_off(picture, centre, cell)
     ]

@@ -23,7 +23,7 @@ class Collapse(Struct, frozen=True, gc=False):
 
 
 def unstable_at(picture: Picture, cell: Site) -> Obstacle | None:
-    """A cell's object, if it is one that collapses. What is on an edge is too thin to."""
+    """A cell's object, if it is one that collapses. An object on an edge never does."""
     standing = picture.object_at(cell) if len(cell) == 2 else None
     return standing if standing and "unstable" in standing.terrain.tags else None
 

@@ -37,11 +37,11 @@ def _along(picture: Picture, aim: Aim, burst: Detonation) -> Chain:
     """The line from the burst to its radius past what it hit."""
     start, radius = burst.at, aim.blast
     first: Crossing = ((start,),)
-    crossings, origin, mark = [first], aim.origin, start if burst.scatters else aim.cell
+    crossings, origin, aimed_at = [first], aim.origin, start if burst.scatters else aim.cell
     if aim.from_above and not burst.scatters:
-        crossings = [((mark,),)]
-    elif origin is not None and not aim.from_above and mark != origin:
-        line = picture.line().ways(origin, mark, radius)
+        crossings = [((aimed_at,),)]
+    elif origin is not None and not aim.from_above and aimed_at != origin:
+        line = picture.line().ways(origin, aimed_at, radius)
         crossings = line[line.index(first) :] if first in line else line
     if burst.stopped_at is not None:
         within, stop = picture.board.grid.within, burst.stopped_at
@@ -53,7 +53,7 @@ def _along(picture: Picture, aim: Aim, burst: Detonation) -> Chain:
     chain: list[Obstacle | Row] = []
     for crossing in crossings:
         options = [
-            [it for site in way for it in _in_the_jet(picture, aim, site, start, mark)]
+            [it for site in way for it in _in_the_jet(picture, aim, site, start, aimed_at)]
             for way in crossing
         ]
         chain += _lesser(picture.rules, aim.weapon, options)
@@ -69,7 +69,7 @@ def _along(picture: Picture, aim: Aim, burst: Detonation) -> Chain:
 
 
 def _lesser(rules: Figures, weapon: Weapon, options: list[list[Obstacle]]) -> list[Obstacle]:
-    """The side of a crossing that is easier to pierce. Equal sides take the blow together."""
+    """The side of a crossing that is easier to pierce. Equal sides are both struck."""
     ranks = [
         sorted((sturdiness(rules, each.terrain, weapon) for each in option), reverse=True)
         for option in options
@@ -79,10 +79,12 @@ def _lesser(rules: Figures, weapon: Weapon, options: list[list[Obstacle]]) -> li
     return options[ranks.index(min(ranks))]
 
 
-def _in_the_jet(picture: Picture, aim: Aim, site: Site, burst: Cell, mark: Cell) -> list[Obstacle]:
+def _in_the_jet(
+    picture: Picture, aim: Aim, site: Site, burst: Cell, aimed_at: Cell
+) -> list[Obstacle]:
     """Hard objects and rising ground, and whatever the charge was aimed at or cannot pass."""
-    found = hard_things(picture, site, burst, mark)
-    if found or not (site == mark or picture.solid(site)):
+    found = hard_things(picture, site, burst, aimed_at)
+    if found or not (site == aimed_at or picture.solid(site)):
         return found
     struck = (
         picture.mark_at(aim.cell) if aim.at_cell and site == aim.cell else picture.object_at(site)

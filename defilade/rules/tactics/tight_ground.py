@@ -5,7 +5,7 @@ from defilade.rules.picture import Picture
 from defilade.rules.row import Row
 
 LARGE = 3
-# What lies along a row of cells, as seen by a unit in it.
+# A *strip* is a straight run of cells, written with a letter for what each holds.
 _SMALL, _LARGE, _GAP, _OBSTACLE, _RIM = "s", "L", ".", "#", "|"
 
 
@@ -23,6 +23,7 @@ def sealed(picture: Picture, here: Cell, there: Cell) -> bool:
 
 
 def _bars(picture: Picture, here: Cell, there: Cell) -> bool:
+    """Whether terrain forbids a step on foot."""
     board = picture.board
     climb = abs(board.ground_at(there) - board.ground_at(here))
     if not board.passable(there) or climb > picture.rules.max_climb:
@@ -30,23 +31,23 @@ def _bars(picture: Picture, here: Cell, there: Cell) -> bool:
     return board.has_edges and sealed(picture, here, there)
 
 
-def _row(picture: Picture, unit: Row, direction: int, gaps: int) -> str:
+def _strip(picture: Picture, unit: Row, direction: int, gaps: int) -> str:
     """The friends in one direction from a unit, to the first obstacle or past so many gaps."""
-    row, here = "", unit.cell
-    while not row.endswith(_GAP * (gaps + 1)):
+    strip, here = "", unit.cell
+    while not strip.endswith(_GAP * (gaps + 1)):
         there = picture.board.grid.neighbour(here, direction)
         if there is None or _bars(picture, here, there):
-            return row + (_RIM if there is None else _OBSTACLE)
+            return strip + (_RIM if there is None else _OBSTACLE)
         other, here = picture.unit_at(there), there
         if other is None or other.hostile(unit) or other.altitude or (gaps and other.ring):
-            row += _GAP
+            strip += _GAP
         else:
-            row += _LARGE if other.size >= LARGE else _SMALL
-    return row
+            strip += _LARGE if other.size >= LARGE else _SMALL
+    return strip
 
 
 def _closed(one: str, other: str) -> bool:
-    """The rim of the map closes one end of a row, but two rims make no corridor."""
+    """The rim of the map closes one end of a strip, but two rims make no corridor."""
     return one[-1] + other[-1] in (_OBSTACLE * 2, _OBSTACLE + _RIM, _RIM + _OBSTACLE)
 
 
@@ -54,7 +55,7 @@ def walls_of(picture: Picture, unit: Row) -> Cell | None:
     """The way that the walls run through a unit in tight ground, alone or with friends abreast."""
     grid, cell = picture.board.grid, unit.cell
     for one, other in _axes(picture):
-        if _closed(_row(picture, unit, one, 0), _row(picture, unit, other, 0)):
+        if _closed(_strip(picture, unit, one, 0), _strip(picture, unit, other, 0)):
             beside = grid.neighbour(cell, one) or grid.neighbour(cell, other)
             return grid.offset(cell, beside or cell)
     if grid.hexes:
@@ -75,19 +76,20 @@ def face_of(walls: Cell, offset: Cell) -> int:
 def in_unbroken_line(picture: Picture, unit: Row) -> bool:
     """Whether a unit is in a line between two obstacles. A large one also fills a gap beside it."""
     for one, other in _axes(picture):
-        left, right = _row(picture, unit, one, 2), _row(picture, unit, other, 2)
+        left, right = _strip(picture, unit, one, 2), _strip(picture, unit, other, 2)
         if _closed(left, right):
-            row = left[::-1] + (_LARGE if unit.size >= LARGE else _SMALL) + right
-            if _filled(list(row)):
+            strip = left[::-1] + (_LARGE if unit.size >= LARGE else _SMALL) + right
+            if _filled(list(strip)):
                 return True
     return False
 
 
-def _filled(row: list[str]) -> bool:
-    for place, held in enumerate(row):
+def _filled(strip: list[str]) -> bool:
+    """Whether every gap has a large unit of its own beside it."""
+    for place, held in enumerate(strip):
         if held == _GAP:
-            filler = place - 1 if row[place - 1] == _LARGE else place + 1
-            if row[filler] != _LARGE:
+            filler = place - 1 if strip[place - 1] == _LARGE else place + 1
+            if strip[filler] != _LARGE:
                 return False
-            row[filler] = _SMALL
+            strip[filler] = _SMALL
     return True
