@@ -19,6 +19,7 @@ from compiling.staging import NATIVE, staged
 TOP_LEVEL = ["components", "ecs", "replays", "systems"]
 BOARD_PREFIX = "defilade.board."
 SCOPES = {"all": "defilade.", "board": BOARD_PREFIX, "none": "-"}
+SHARED = "defilade._cython"  # the helpers that Cython would otherwise put in each engine module
 STAGE = Path("build/c")
 
 # These are compiled with the types of their annotations. So is any module with a .pxd file.
@@ -42,9 +43,6 @@ COMMON |= {"embedsignature": True, "embedsignature.format": "clinic"}
 COMMON |= {"optimize.unpack_method_calls": False, "emit_code_comments": False}
 ENGINE = COMMON | {"infer_types": True, "nonecheck": True}
 BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
-
-# What Cython marks as small code runs once, at import, and is slow to optimise.
-GCC = ["-g0", "-fno-plt", '-DCYTHON_SMALL_CODE=__attribute__((optimize("O0")))']
 
 
 def packages():
@@ -79,7 +77,8 @@ def extensions():
     """The modules that can be compiled."""
     found = modules(".pxd") | annotated()
     found.pop(NATIVE, None)
-    return [Extension(name, [path.with_suffix(".py").as_posix()]) for name, path in found.items()]
+    sources = {name: [path.with_suffix(".py").as_posix()] for name, path in found.items()}
+    return [Extension(name, files) for name, files in (sources | {SHARED: []}).items()]
 
 
 def stage():
@@ -135,7 +134,7 @@ class Compile(build_ext):
             names = [each.name for each in self.extensions]
             board = [name for name in names if name.startswith(BOARD_PREFIX)]
             self.cythonize(board, BOARD)
-            self.cythonize([name for name in names if name not in board], ENGINE)
+            self.cythonize([name for name in names if name not in board], ENGINE, SHARED)
         for extension in self.extensions:
             source = STAGE / f"{extension.name.replace('.', '/')}.c"
             extension.sources = [source.as_posix()]
@@ -143,15 +142,16 @@ class Compile(build_ext):
                 # The engine mostly calls Python, so optimising it more only slows the install.
                 level = "-O3" if extension.name in board else "-O1"
                 chosen = "-O" in os.environ.get("CFLAGS", "")
-                extension.extra_compile_args = [*GCC, *[level] * (not chosen)]
+                extension.extra_compile_args = ["-g0", "-fno-plt", *[level] * (not chosen)]
             # The bots must round alike on every processor.
             if sys.platform != "win32" and extension.name.startswith("defilade.bots."):
                 extension.extra_compile_args.append("-ffp-contract=off")
 
-    def cythonize(self, names, directives):
+    def cythonize(self, names, directives, shared=None):
         """Make the C of some modules, in the current folder."""
         cythonize(
-            [f"{name.replace('.', '/')}.py" for name in names],
+            [Extension(it, [] if it == shared else [f"{it.replace('.', '/')}.py"]) for it in names],
+            shared_utility_qualified_name=shared,
             nthreads=self.parallel if sys.platform == "linux" else 0,
             quiet=True,
             compiler_directives=directives,

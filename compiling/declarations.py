@@ -2,8 +2,8 @@
 
 A class that lists its attributes, and has no base but one like it, becomes a C class. A function
 becomes a C function unless it has what one cannot hold. `int` is 64 bits, so a number that may be
-larger is annotated `Any`. A private constant is a C integer. The copy keeps every line's
-number, for tracebacks.
+larger is annotated `Any`. Python cannot see private functions and constants. The copy keeps every
+line's number, for tracebacks.
 """
 
 import ast
@@ -17,7 +17,7 @@ _NUMBERS |= {"Floats": "float[::1]", "Flags": "signed char[::1]"}  # NumPy's arr
 _IN_PYTHON = {"long long": "longlong", "signed char[::1]": "schar[::1]"}
 _CONTAINERS = ("list", "dict", "set", "tuple", "bytes")
 _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.YieldFrom)
-# A View, its Odds and a training environment can be pickled. A Match goes as its snapshot.
+# A View, its Odds and `rl.env` can be pickled. A Match goes as its snapshot.
 _PICKLED = ("defilade.rules.", "defilade.ecs.knowledge", "defilade.arena.")
 # These are made in thousands, so it pays to keep them from the collector.
 _IN_NO_CYCLE = {"Row", "Aim", "Roller", "PlannedMove", "PlannedAttack", "RolledAttack", "Agenda"}

@@ -160,6 +160,10 @@ class Codec:
 
     def entities(self, state: State) -> dict[str, list[Component]]:
         """Components from their plain form."""
+        for entity, held in state.items():
+            for name in held:
+                if name not in self.components:
+                    raise ValueError(f"{entity!r} has {name!r}, a component of no rule in play")
         return {
             entity: [
                 msgspec.convert(fields, self.components[name]) for name, fields in held.items()

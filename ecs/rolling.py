@@ -21,6 +21,14 @@ class Roller:
         self.counts = {} if saved is None or saved.turn != turn else {**saved.counts}
 
 
+def _check_roll(subject: Any, purpose: Any, sides: Any) -> None:
+    """A house rule's roll is counted in the state, which must stay fit to save."""
+    if type(subject) is not str or type(purpose) is not str:
+        raise TypeError(f"a roll's entity and purpose are strings, not {subject!r}, {purpose!r}")
+    if type(sides) is not int or sides < 1:
+        raise ValueError(f"a die has a whole number of sides, not {sides!r}")
+
+
 class Rolling(Tables):
     """Tables that roll dice. How many each entity has rolled is a component too."""
 
@@ -30,8 +38,8 @@ class Rolling(Tables):
 
     def roll(self, subject: str, purpose: str, sides: Any) -> Any:
         """Roll one die for an entity."""
-        if self.checking and (type(sides) is not int or sides < 1):
-            raise ValueError(f"a die has a whole number of sides, not {sides!r}")
+        if self.checking:
+            _check_roll(subject, purpose, sides)
         if self.script is not None and (face := self._loaded(purpose, sides)):
             return face
         return last_digit(self._bits(subject, purpose), sides) + 1
@@ -42,6 +50,8 @@ class Rolling(Tables):
         number: Any = 0
         count: int = dice.count
         sides = dice.sides
+        if self.checking:
+            _check_roll(subject, purpose, sides)
         for place in range(count):
             if place % DICE_PER_HASH == 0:
                 digits = min(count - place, DICE_PER_HASH)

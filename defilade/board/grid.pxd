@@ -16,10 +16,11 @@ cdef class Grid:
     cpdef bint share_side(self, tuple a, tuple b)
     cpdef tuple edge(self, tuple a, tuple b)
     cdef long slot_between(self, int ax, int ay, int bx, int by) noexcept
-    @cython.locals(ax=int, ay=int, bx=int, by=int, across=long, down=long)
+    @cython.locals(ax=int, ay=int, bx=int, by=int, across=cython.longlong, down=cython.longlong)
     cpdef separation(self, tuple a, tuple b)
-    @cython.locals(dx=long, dy=long, fx=long, fy=long, dot=long, stretch=long)
+    @cython.locals(dx=cython.longlong, dy=cython.longlong, fx=cython.longlong, fy=cython.longlong, dot=cython.longlong, stretch=cython.longlong)
     cpdef str arc(self, tuple at, str facing, tuple other)
+    @cython.locals(across=cython.longlong, down=cython.longlong)
     cpdef bint spans(self, int ax, int ay, int bx, int by, long long reach) noexcept
     cdef int across(self, int ax, int ay, int bx, int by) noexcept
     cdef int hex_steps(self, int ax, int ay, int bx, int by) noexcept

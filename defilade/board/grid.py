@@ -118,7 +118,8 @@ class Grid:
         """`within`, for unpacked cells."""
         if self.hexes:
             return self.hex_steps(ax, ay, bx, by) <= reach
-        return (bx - ax) * (bx - ax) + (by - ay) * (by - ay) <= reach * reach + reach
+        across, down = bx - ax, by - ay
+        return across * across + down * down <= reach * reach + reach
 
     def within(self, a: Cell, b: Cell, reach: int) -> bool:
         """Whether one cell is within a range of another."""

@@ -106,3 +106,7 @@ def test_a_line_goes_on_past_its_mark_to_the_edge():
 def test_a_cell_off_the_board_never_reaches_the_arrays(cell):
     with pytest.raises((IndexError, OverflowError)):
         Line(flat(False)).is_open((0, 0), 2, cell, 2)
+
+
+def test_far_cells_do_not_overflow_into_range():
+    assert not Grid(10, 10, False).within((0, 0), (46_341, 0), 1)

@@ -203,3 +203,10 @@ if __name__ == "__main__":
     sample.act([d.Move("r1", (1, 0)), d.Attack("r1", (4, 0), "grenade")])
     sample.end_turn()
     (SAMPLES / f"snapshot-{VERSION}.msgpack").write_bytes(sample.snapshot())
+
+
+def test_a_state_with_an_unknown_component_names_it_and_its_entity():
+    match = d.Match(d.load_scenario("crossroads"))
+    state = match.state() | {"banner": {"Nope": {}}}
+    with pytest.raises(d.SnapshotError, match="'banner' has 'Nope'"):
+        d.Match.from_state(match.scenario, 0, state)

@@ -31,3 +31,16 @@ def test_the_dice_of_an_expression_are_the_digits_of_a_hash_sixteen_at_a_time(co
         number("a", "fall", place // 16) // sides ** (place % 16) % sides + 1
         for place in range(count)
     ]
+
+
+@pytest.mark.parametrize(
+    ("roll", "cause"),
+    [
+        (lambda world: world.roll("a", (1, 1), 6), "are strings"),
+        (lambda world: world.roll_dice(("a",), "luck", Dice(1, 6)), "are strings"),
+        (lambda world: world.roll_dice("a", "luck", Dice(3, -2)), "number of sides"),
+    ],
+)
+def test_a_roll_that_could_not_be_saved_is_refused(roll, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        after_a_step(roll)
