@@ -72,7 +72,7 @@ class Exchange:
         if not self.grid.spans(x, y, foe.x, foe.y, unit.span):
             return 0.0
         lying = self.lurks and foe.gone_to_ground and not foe.has_fired
-        sees = self.land.sees(cell, unit.tall, at, foe.tall, lying)
+        sees = self.land.sees(x, y, unit.tall, foe.x, foe.y, foe.tall, lying)
         for arm in unit.arms:
             if not (sees or (arm.lobbed and foe.certainty == 1)):
                 continue
@@ -167,7 +167,7 @@ class Exchange:
         (x, y), (to_x, to_y) = origin, cell
         if not self.grid.spans(x, y, to_x, to_y, foe.span):
             return 0.0
-        if not self.land.sees(origin, foe.tall, cell, tall, lurking and self.lurks):
+        if not self.land.sees(x, y, foe.tall, to_x, to_y, tall, lurking and self.lurks):
             return 0.0
         return self.land.share(origin, foe.tall, cell, LYING if lurking else FIRING)
 

@@ -34,7 +34,7 @@ cdef class Forces:
     cpdef tuple hiding_place(self, tuple last)
     @cython.locals(x=int, y=int)
     cpdef bint is_free(self, tuple cell) except -1
-    @cython.locals(each=Fighter)
+    @cython.locals(each=Fighter, x=int, y=int)
     cpdef bint unseen(self, list watchers, tuple cell, bint lying) except -1
     @cython.locals(found=list, nearest=list, place=long, each=Fighter, other=Fighter, radius=int)
     cpdef list nearest(self, Troops troops, tuple cell, int count)

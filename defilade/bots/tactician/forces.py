@@ -126,8 +126,9 @@ class Forces:
 
     def unseen(self, watchers: list[Fighter], cell: Cell, lying: bool) -> bool:
         """Whether no watcher would see a unit in a cell."""
+        x, y = cell
         for each in watchers:
-            if self.land.sees(each.cell, each.tall, cell, MEDIUM, lying):
+            if self.land.sees(each.x, each.y, each.tall, x, y, MEDIUM, lying):
                 return False
         return True
 

@@ -30,7 +30,7 @@ cdef class Landscape:
     cdef take(self, Board board)
     @cython.locals(separation=double)
     cpdef double apart(self, tuple cell, tuple other) except -1
-    cdef bint sees(self, tuple origin, int origin_tall, tuple cell, int tall, bint lying) except -1
+    cdef bint sees(self, int x, int y, int tall, int to_x, int to_y, int to_tall, bint lying) except -1
     @cython.locals(line=Line, place=long, kind=int, share=double, crossing=tuple)
     cdef double share(self, tuple origin, int tall, tuple cell, int posture) except -1
     @cython.locals(kind=int, share=double)

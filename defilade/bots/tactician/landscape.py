@@ -69,12 +69,13 @@ class Landscape:
         separation = self.grid.separation(cell, other)
         return separation if self.grid.hexes else sqrt(separation)
 
-    def sees(self, origin: Cell, origin_tall: int, cell: Cell, tall: int, lying: bool) -> bool:
+    def sees(
+        self, x: int, y: int, tall: int, to_x: int, to_y: int, to_tall: int, lying: bool
+    ) -> bool:
         """Whether a unit in one cell would see one that is standing, or lying still, in another."""
         watcher, lurker = self.watcher, self.lurker
-        watcher.x, watcher.y = origin
-        lurker.x, lurker.y = cell
-        watcher.tall, lurker.tall = origin_tall, tall
+        watcher.x, watcher.y, watcher.tall = x, y, tall
+        lurker.x, lurker.y, lurker.tall = to_x, to_y, to_tall
         if lying:
             return self.sight.of(watcher, lurker) not in ("blocked", "hidden")
         return self.plain_sight.of(watcher, lurker) != "blocked"
