@@ -43,7 +43,8 @@ cdef class Survey:
     cdef object rules
     cdef Landscape land
     cdef Grid grid
-    cdef long breadth, salt, radius
+    cdef long breadth, radius
+    cdef long long salt
     cdef double stakes, lateness
     cdef bint watched, blocking, thorough
 
