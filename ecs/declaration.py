@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec.structs import fields, replace
+from msgspec.structs import fields
 
 from defilade.board.native import read_slot, write_slot
 from defilade.components import Component, Rolls, Script
@@ -18,7 +18,7 @@ _IN_PLAY = {"side", "at", "hp", "zone", "arrives", "exited"}
 _OF_THE_MATCH = (Clock, Result, Standing, Rolls, Script, MoreTerrain)
 
 
-class Read:
+class KeptField:
     """A field of a component that the rules read, and the attribute of a row that keeps it."""
 
     field: str
@@ -46,25 +46,16 @@ class Lapse:
     kind: type[Component]
     field: str | None
     default: Any
-    read: Read | None  # if rows keep the field
-    latest: tuple[Any, Any]  # a component and what it became: the next is most often the same
+    kept: KeptField | None  # if rows keep the field
 
-    def __init__(self, kind: type[Component], field: str | None, read: Read | None) -> None:
-        self.kind, self.field, self.read, self.latest = kind, field, read, (None, None)
+    def __init__(self, kind: type[Component], field: str | None, kept: KeptField | None) -> None:
+        self.kind, self.field, self.kept = kind, field, kept
         self.default = {each.name: each.default for each in fields(kind)}[field] if field else None
 
     def is_due(self, row: Row) -> bool:
         """Whether a row keeps the field, and it is not at its default."""
-        read = self.read
-        return read is not None and read_slot(row, read.attribute, read.in_row) is not self.default
-
-    def after(self, component: Component) -> Component:
-        """A component with the field at its default."""
-        before, after = self.latest
-        if component is not before:
-            after = replace(component, **{str(self.field): self.default})
-            self.latest = component, after
-        return after  # type: ignore[no-any-return]
+        kept = self.kept
+        return kept is not None and read_slot(row, kept.attribute, kept.in_row) is not self.default
 
 
 class Declaration:
@@ -72,7 +63,7 @@ class Declaration:
 
     kind: type[Component]
     name: str
-    reads: list[Read]
+    reads: list[KeptField]
     counts: bool  # it decides whether, or where, a unit is in play
     enlists: bool
     hides: bool
@@ -83,7 +74,7 @@ class Declaration:
     def __init__(self, kind: type[Component], name: str, house: bool) -> None:
         self.kind, self.name = kind, name
         reads = {} if house else kind.reads
-        self.reads = [Read(kind, field, attribute) for field, attribute in reads.items()]
+        self.reads = [KeptField(kind, field, attribute) for field, attribute in reads.items()]
         kept = set(reads.values())
         self.counts = bool(kept & _IN_PLAY)
         self.enlists = "side" in kept or "altitude" in kept
@@ -93,11 +84,11 @@ class Declaration:
 
     def write(self, row: Row, component: Component | None) -> None:
         """Put a component, or its absence, into a row."""
-        for read in self.reads:
-            write_slot(row, read.attribute, read.in_row, read.value(component))
+        for kept in self.reads:
+            write_slot(row, kept.attribute, kept.in_row, kept.value(component))
         row.made = None
 
-    def read(self, row: Row) -> Any:
+    def from_row(self, row: Row) -> Any:
         """The component that a row stands for, or None."""
         values = {it.field: getattr(row, it.attribute) for it in self.reads}
         if self.kind not in EVERY_UNIT and list(values.values()) == [it.blank for it in self.reads]:

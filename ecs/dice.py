@@ -62,7 +62,7 @@ _KEYS = {it: [_purpose_key(it, index) for index in range(_USUAL)] for it in PURP
 
 
 def last_digit(bits: bytes, base: Any) -> Any:
-    """`int.from_bytes(bits) % base`, which is slow for the usual small dice."""
+    """`int.from_bytes(bits) % base`, without making a big integer for a small die."""
     if base >= _SMALL:
         return int.from_bytes(bits) % base
     small: int = base

@@ -16,7 +16,7 @@ class Reporting(Rolling):
 
     events: list[Event]
     told: list[list[Event]]
-    read: dict[str, int]  # how many of the events each system has read
+    events_read: dict[str, int]  # how many of the events each system has read
     moving: Any  # a move under way, whose cells are told only once something happens to it
 
     def audience(self, unit: str) -> int:
@@ -31,7 +31,7 @@ class Reporting(Rolling):
         if self.checking:
             event = self.codec.checked(event)
         if self.moving is not None and (sides or self._audience(event)) & self.moving.team:
-            self.moving.tell()
+            self.moving.report()
         self.events.append(event)
         hearers: int = self._audience(event) if sides is None else sides
         mentions: tuple[str, ...] = event.mentions
@@ -73,5 +73,6 @@ class Reporting(Rolling):
 
     def unread(self, system: Any) -> list[Event]:
         """The step's events since a system last asked, if it acts both mid-move and after."""
-        first, self.read[system.name] = self.read.get(system.name, 0), len(self.events)
+        first = self.events_read.get(system.name, 0)
+        self.events_read[system.name] = len(self.events)
         return self.events[first:]

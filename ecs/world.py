@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from defilade.board.grid import Cell
 from defilade.components import Component, Script
 from defilade.components.base import MATCH, SIDE, side_entity
@@ -64,7 +66,7 @@ class World(Reporting):
             raise RuntimeError("a step cannot be started from inside another")
         self.step, self.recording = step, recording
         self.events, self.stages, self.told = [], [], [[] for _ in self.truth.bits]
-        self.rolls_made, self.reactions, self.read = {}, {}, {}
+        self.rolls_made, self.reactions, self.events_read = {}, {}, {}
         self.first_change = self.first_event = self.depth = 0
         self.script, field = self.find(MATCH, Script), self.truth.field
         try:
@@ -75,7 +77,8 @@ class World(Reporting):
             self.hand_to("expiry", False)
             self.expire("step", None)
             self.hand_to("dice", False)
-            self.save_rolls()
+            if not self.quiet:  # a rollout saves them once, at its end
+                self.save_rolls()
             self.hand_to("", False)
         except BaseException:
             self.rolled, self.checking, self.moving = {}, False, None
@@ -122,16 +125,25 @@ class World(Reporting):
             names: set[str] | None = self.holders.get(lapse.kind)
             if not names:
                 continue
-            if lapse.read is not None:
+            if lapse.kept is not None:
                 due = self._rows_with(lapse, side)
             else:
                 due = [it for it in names if side is None or self._starts_turn(it, side)]
             due.sort()
+            if lapse.field is not None:
+                self._reset(due, lapse)
+                continue
             for name in due:
-                if lapse.field is None:
-                    self.remove(name, lapse.kind)
-                else:
-                    self.set(name, lapse.after(self.get(name, lapse.kind)))
+                self.remove(name, lapse.kind)
+
+    def _reset(self, entities: list[str], lapse: Lapse) -> None:
+        """Put a field back to its default. Most of the entities share one component."""
+        before = after = None
+        for name in entities:
+            component = self.get(name, lapse.kind)
+            if after is None or component is not before:
+                before, after = component, replace(component, **{str(lapse.field): lapse.default})
+            self.set(name, after)
 
     def _rows_with(self, lapse: Lapse, side: str | None) -> list[str]:
         """Every unit has some fields that lapse, and its row is the quickest place to look."""

@@ -46,6 +46,6 @@ def _spot(world: World, order: Spot) -> None:
         [told if side == spotter.side else None for side in truth.bits],
     )
     if marked:
-        mark = Visibility(target.gone_to_ground, spotter.side, target.fired, target.found_by)
-        world.set(target.id, mark)
+        visibility = Visibility(target.gone_to_ground, spotter.side, target.fired, target.found_by)
+        world.set(target.id, visibility)
         survey(world)

@@ -21,7 +21,7 @@ class Steps:
         self.prepare(board, mover)
 
     def prepare(self, board: Board, mover: Piece) -> None:
-        """Compiled, a method has typed arguments, which `__init__` has not."""
+        """The body of `__init__`, as a method so that its arguments are typed."""
         if board is None or board.grid is None or mover is None:
             raise TypeError("steps need a Board and a Piece")
         self.board, self.width, self.hexes = board, board.grid.width, board.grid.hexes

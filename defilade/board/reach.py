@@ -99,7 +99,7 @@ class Reach:
                 continue
             work[REACHED * size + word] |= work[at]
             ahead, aslant = work[at] << 1 | work[at] >> 1 | below | above, 0
-            if hexes:
+            if hexes:  # a hex also touches one to its right in even rows, or to its left in odd
                 odd = work[ODD_ROWS * size + word]
                 ahead |= ((below | above) & ~odd) << 1 | ((below | above) & odd) >> 1
             else:  # no diagonal cuts the corner of an impassable cell

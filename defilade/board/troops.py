@@ -120,7 +120,7 @@ class Troops:
             self.dirty.append(piece)
 
     def mark_dirty_near(self, x: int, y: int, radius: int) -> None:
-        """Stir the pieces within a range of a cell."""
+        """Mark dirty the pieces within a range of a cell."""
         for piece in self.near(x, y, radius):
             self.mark_dirty(piece)
 

@@ -84,12 +84,12 @@ class MoveUnderWay:
     unit: Row
     team: int
     origin: Cell  # of the part that has yet to be told
-    untold: list[Cell]
+    unreported: list[Cell]
     watchers: list[int]
 
     def __init__(self, world: World, unit: Row) -> None:
         self.world, self.unit, self.team = world, unit, unit.team
-        self.origin, self.untold, self.watchers = unit.cell, [], []
+        self.origin, self.unreported, self.watchers = unit.cell, [], []
 
     def make(self, route: Route, charging: bool, leaping: bool) -> str | None:
         """Go as far as the hooks and the terrain allow."""
@@ -97,7 +97,7 @@ class MoveUnderWay:
         outer, start, reason = world.moving, unit.cell, None
         covered: list[Cell] = []
         if outer is not None:
-            outer.tell()
+            outer.report()
         world.moving = self
         for cell in route:
             if not (leaping or self._way_is_open(cell)):
@@ -112,7 +112,7 @@ class MoveUnderWay:
         if unit.hp and covered and unit.at == covered[len(covered) - 1]:
             self._settle(start, covered)
         world.moving = outer
-        self._tell_cells()
+        self._report_cells()
         return reason
 
     def _way_is_open(self, cell: Cell) -> bool:
@@ -129,10 +129,10 @@ class MoveUnderWay:
         for barrier in flattened(truth, unit, here, cell):
             destroy(world, barrier.site, barrier.terrain)
         world.moving = self
-        if not self.untold:
+        if not self.unreported:
             self.origin = here
         self.watchers += truth.sight().glimpses(unit, (cell,), (1 << len(truth.bits)) - 1)
-        self.untold.append(cell)
+        self.unreported.append(cell)
         _step(world, unit, here, cell, charging)
 
     def _settle(self, start: Cell, covered: list[Cell]) -> None:
@@ -144,9 +144,9 @@ class MoveUnderWay:
         if end != unit.cell:
             world.remove(unit.id, Position)
             end = nearest_free(world.truth, unit, end) or end
-            if end in self.untold:
-                kept = self.untold.index(end) + 1
-                self.untold, self.watchers = self.untold[:kept], self.watchers[:kept]
+            if end in self.unreported:
+                kept = self.unreported.index(end) + 1
+                self.unreported, self.watchers = self.unreported[:kept], self.watchers[:kept]
             else:
                 self._enter(end, False, True)
             world.set(unit.id, Position(end))
@@ -156,21 +156,26 @@ class MoveUnderWay:
     def _shared(self, cell: Cell) -> bool:
         return any([row is not self.unit for row in self.world.truth.troops.within(cell, 0)])
 
-    def _tell_cells(self) -> None:
-        if self.untold:
-            route, watchers, self.untold, self.watchers = tuple(self.untold), self.watchers, [], []
+    def _report_cells(self) -> None:
+        if self.unreported:
+            route, watchers, self.unreported, self.watchers = (
+                tuple(self.unreported),
+                self.watchers,
+                [],
+                [],
+            )
             moving, self.world.moving = self.world.moving, None
             _report(self.world, self.unit, self.origin, route, watchers)
             self.world.moving = moving
 
-    def tell(self, moved_from: dict[str, Cell] | None = None) -> None:
+    def report(self, moved_from: dict[str, Cell] | None = None) -> None:
         """Report the move so far, and look round: something is about to happen to the mover."""
         world = self.world
-        if self.untold:
+        if self.unreported:
             checking, moving = world.checking, world.moving
             if checking:  # the house rule that is running may have moved somebody
                 moved_from = origins(world.journal[world.first_checked :])
             world.checking, world.moving = False, None
-            self._tell_cells()
+            self._report_cells()
             survey(world, moved_from)
             world.checking, world.moving = checking, moving

@@ -1,4 +1,4 @@
-"""Sending a blow through the objects and units in its way."""
+"""Sending an attack through the objects and units in its way."""
 
 from defilade.components.events import Struck
 from defilade.ecs.agenda import RolledAttack
@@ -12,23 +12,23 @@ from defilade.rules.terrain import Obstacle
 
 
 def strike(world: World, rolled: RolledAttack, chain: Chain) -> None:
-    """Deal a blow's damage along one chain."""
+    """Deal an attack's damage along one chain."""
     aim: Aim = rolled.aim
     by = aim.attacker.id
-    for thing, reaching, answer in follow(world.truth, aim, chain, rolled.damage):
+    for thing, reaching, resisted in follow(world.truth, aim, chain, rolled.damage):
         if isinstance(thing, Row):
             unit: Row = thing
             harm(world, unit, reaching, toughness_of(aim, unit), 1, "attack", by, rolled.number)
             alert(world, unit)
             if aim.weapon.blinds is not None:
                 blind(world, unit.id, aim.weapon.blinds)
-        elif answer is not None:
+        elif resisted is not None:
             event = Struck(
-                by, thing.at, thing.terrain.name, reaching, answer.resistance, answer.threshold,
-                answer.outcome, answer.loss, answer.through, rolled.number, thing.toward,
+                by, thing.at, thing.terrain.name, reaching, resisted.resistance, resisted.threshold,
+                resisted.outcome, resisted.loss, resisted.through, rolled.number, thing.toward,
             )  # fmt: skip
             world.emit(event, _witnesses(world, aim, thing))
-            wear(world, thing, answer.loss)
+            wear(world, thing, resisted.loss)
 
 
 def _witnesses(world: World, aim: Aim, obstacle: Obstacle) -> int:

@@ -81,7 +81,7 @@ def attack(
         return []
     _count(world, attacker)
     if world.moving is not None:
-        world.moving.tell()
+        world.moving.report()
     survey(world)
     first, planned = len(world.events), PlannedAttack(Attack(name, target), target, weapon, limb)
     planned.spends, planned.modifiers = None, checked_amounts(modifiers)
@@ -110,7 +110,7 @@ def move(world: World, name: str, to: Cell | None) -> bool:
     if not (unit.placed and unit.hp) or world.result():
         return False
     if world.moving is not None:
-        world.moving.tell()
+        world.moving.report()
     survey(world)
     known = through_lens(world, unit.side)
     if to is not None:
@@ -213,7 +213,7 @@ def review(world: World, changes: list[Change]) -> None:
             _check_unit(world, world.truth.row(entity), kind, old)
     if moved_from := origins(changes):
         if world.moving is not None:
-            world.moving.tell(moved_from)
+            world.moving.report(moved_from)
         survey(world, moved_from)
 
 

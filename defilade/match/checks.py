@@ -4,7 +4,8 @@ from operator import index
 from typing import Any
 
 from defilade.board.grid import Cell
-from defilade.components.orders import Attack, Charge, Move, Plunge
+from defilade.components.orders import Attack, Charge, Move, Order, Plunge
+from defilade.ecs.codec import Codec
 from defilade.ecs.knowledge import Knowledge
 from defilade.rules.attacks.legality import attack_fault, cell_fault, loaded, range_fault
 from defilade.rules.picture import Picture
@@ -36,8 +37,12 @@ def checked_cell(picture: Picture, given: Any) -> Cell:
     return cell
 
 
-def plainly_typed(orders: Any) -> bool:
-    """Whether orders are a list of the commonest moves and attacks, each surely well formed."""
+def checked_orders(codec: Codec, given: Any) -> list[Order]:
+    """A caller's orders, well formed. The commonest kinds need no trip through the codec."""
+    return list(given) if _plainly_typed(given) else codec.orders(given)
+
+
+def _plainly_typed(orders: Any) -> bool:
     if type(orders) is not list:
         return False
     for order in orders:

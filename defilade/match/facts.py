@@ -145,7 +145,7 @@ class Facts:
             found = (
                 None
                 if declared.kind.audience == "owner" and row.bit != known.bit
-                else declared.read(row)
+                else declared.from_row(row)
             )
         own = {
             MATCH: (known.clock, known.result),

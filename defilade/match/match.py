@@ -20,7 +20,7 @@ from defilade.ecs.knowledge import Knowledge, known_to, may_see, through_lens
 from defilade.ecs.step import Step
 from defilade.ecs.world import World
 from defilade.match.actions import field_for
-from defilade.match.checks import checked_cell, plainly_typed, refuse
+from defilade.match.checks import checked_cell, checked_orders, refuse
 from defilade.match.imagination import imagined_entities, imagined_unit
 from defilade.match.planning import plan
 from defilade.match.rollout import POLICIES, Rollout
@@ -165,8 +165,7 @@ class Match:
 
         With `side`, it is refused unless that side is active, and gives only that side's events.
         """
-        active = self._check_turn(side)
-        checked = [*orders] if plainly_typed(orders) else self._book.codec.orders(orders)  # type: ignore[misc]
+        active, checked = self._check_turn(side), checked_orders(self._book.codec, orders)
         if not checked:
             return []
         known = through_lens(self._world, active)

@@ -65,6 +65,7 @@ class Rollout:
                 self._step(side, False)
             if world.result() is None and world.clock().turn == turn:
                 self._run(Agenda("end_turn"))
+        world.save_rolls()
         world.quiet = False
 
     def _run(self, agenda: Agenda) -> None:

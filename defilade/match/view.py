@@ -12,6 +12,7 @@ from defilade.ecs.extension import Extension
 from defilade.ecs.knowledge import Knowledge
 from defilade.match.checks import (
     checked_cell,
+    checked_orders,
     located_enemy,
     own_unit,
     refuse,
@@ -111,7 +112,7 @@ class View(Facts):
         return names
 
     def _attack(self, order: Order | dict[str, Any]) -> Order:
-        checked: Order = self._book.codec.orders([order])[0]
+        checked = checked_orders(self._book.codec, [order])[0]
         if self._vetoes and checked.unit in self._known.units:
             self._veto(checked)
         return checked
@@ -173,7 +174,7 @@ class View(Facts):
         """What `act` would raise for these orders, or None if it would take them."""
         try:
             refuse(self._known.turn_fault)
-            return self._refusal(self._book.codec.orders(orders))
+            return self._refusal(checked_orders(self._book.codec, orders))
         except IllegalOrder as refusal:
             return refusal
 

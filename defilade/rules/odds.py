@@ -82,7 +82,7 @@ class Odds:
         aim = self._aim
         if aim.ward is not None:
             return self._picture.row(aim.ward)
-        return aim.target or aim.mark
+        return aim.target or aim.target_object
 
     @cached_property
     def _impacts(self) -> list[tuple[int, Any, int]]:

@@ -117,13 +117,13 @@ class Picture:
         hill = self.field.hill
         return Obstacle(cell, hill, size, self.worn.get(cell, hill.durability), ground=True)
 
-    def mark_at(self, cell: Cell) -> Obstacle | None:
+    def target_at(self, cell: Cell) -> Obstacle | None:
         """What an attack on a cell strikes: its object, or failing that its raised ground."""
         height = self.board.ground_at(cell)
         return self.object_at(cell) or (self.ground_at(cell, height) if height else None)
 
     def now(self, obstacle: Obstacle) -> Obstacle:
-        """An obstacle with the durability that it has left after earlier blows."""
+        """An obstacle with the durability that it has left after earlier attacks."""
         if obstacle.ground:
             return self.ground_at(obstacle.at, obstacle.size)
         return obstacle if obstacle.carried else self.struck.get(obstacle.site, obstacle)
@@ -131,7 +131,7 @@ class Picture:
     def tile(self, cell: Cell) -> Tile:
         """What a cell holds."""
         terrain, on_hill = self.terrain(cell), self.under_smoke(cell) is self.field.hill
-        solid = self.mark_at(cell) if on_hill else self.object_at(cell)
+        solid = self.target_at(cell) if on_hill else self.object_at(cell)
         durability = solid.durability if solid else None
         return Tile(cell, terrain.name, durability, self.board.ground_at(cell), terrain)
 

@@ -33,7 +33,7 @@ class Aim:
     indirect: bool
     from_above: bool
     at_cell: bool
-    mark: Obstacle | None  # what an attack on a cell strikes
+    target_object: Obstacle | None  # what an attack on a cell strikes
     ward: str | None
     sight: str
     place: str | None
@@ -56,7 +56,7 @@ class Aim:
         self.weapon, self.blast, self.melee = weapon, weapon.blast, weapon.range is None
         self.sight, self.indirect = sight, not self.melee and sight == "blocked"
         self.from_above = self.indirect or (len(weapon.tags) > 0 and weapon.from_above)
-        self.limb = self.mark = self.ward = self.place = self.cover = None
+        self.limb = self.target_object = self.ward = self.place = self.cover = None
         self.bonus = self.need = self.protection = self.toughness = 0
         self.concealment = self.d10_bonus = self.thinned = 0
         self.modifiers, self.covered, self.bands, self.at_cell = {}, (), (), False
@@ -221,7 +221,7 @@ def size_up_empty(picture: Picture, attacker: Row, cell: Cell, weapon: Weapon, s
     aim = Aim(attacker, None, cell, weapon, sight)
     if sight == "easy":
         aim.at_cell = True
-        aim.mark = edge_before(picture, attacker, cell, weapon) or picture.mark_at(cell)
+        aim.target_object = edge_before(picture, attacker, cell, weapon) or picture.target_at(cell)
     _add_attack(picture, aim, None)
     return _add_house_rules(picture, aim)
 
@@ -232,7 +232,7 @@ def size_up_cell(picture: Picture, attacker: Row, cell: Cell, weapon: Weapon) ->
     if occupant is None:
         return size_up_empty(picture, attacker, cell, weapon, "easy")
     aim = size_up(picture, attacker, occupant, weapon, None, None)
-    aim.at_cell, aim.mark = True, picture.mark_at(aim.cell)
+    aim.at_cell, aim.target_object = True, picture.target_at(aim.cell)
     return aim
 
 

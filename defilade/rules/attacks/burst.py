@@ -42,7 +42,12 @@ def _before(picture: Picture, aim: Aim, site: Site) -> Cell:
 
 def detonation(picture: Picture, aim: Aim, impact: Impact) -> Detonation:
     """Where a blast comes down, before any scatter."""
-    outcome, stopped_at, target, mark = impact.outcome, impact.stopped_at, aim.target, aim.mark
+    outcome, stopped_at, target, struck = (
+        impact.outcome,
+        impact.stopped_at,
+        aim.target,
+        aim.target_object,
+    )
     if stopped_at is not None:
         against = aim.cover if outcome == "cover" else None
         site = against.site if against else stopped_at
@@ -51,12 +56,12 @@ def detonation(picture: Picture, aim: Aim, impact: Impact) -> Detonation:
         against = shelter(picture, aim.attacker, target, aim.weapon)
         if against is not None:
             return Detonation(_before(picture, aim, against.site), outcome, against)
-    if mark is None or mark.toward is None:
+    if struck is None or struck.toward is None:
         if picture.board.passable(aim.cell) or target is not None:
             return Detonation(aim.cell, outcome)
-        mark = picture.object_at(aim.cell)
-    site = mark.site if mark else aim.cell
-    return Detonation(_before(picture, aim, site), outcome, mark if outcome == "hit" else None)
+        struck = picture.object_at(aim.cell)
+    site = struck.site if struck else aim.cell
+    return Detonation(_before(picture, aim, site), outcome, struck if outcome == "hit" else None)
 
 
 def on_a_hit(picture: Picture, aim: Aim) -> Detonation:

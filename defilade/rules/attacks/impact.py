@@ -11,7 +11,7 @@ from defilade.rules.picture import Picture
 from defilade.rules.row import Row
 from defilade.rules.terrain import Obstacle, Terrain
 
-# The things that one blow meets, in order. Each object passes on only what penetrates it.
+# The things that one attack meets, in order. Each object passes on only what penetrates it.
 Chain = tuple[Obstacle | Row, ...]
 
 
@@ -68,14 +68,14 @@ def _shield_of(picture: Picture, bearer: Row) -> Chain:
 
 def unit_behind(picture: Picture, aim: Aim) -> Row | None:
     """The unit in the next cell on the line past an object that a direct attack is aimed at."""
-    board, cell, mark = picture.board, aim.cell, aim.mark
-    if mark is None or mark.ground or aim.target is not None or aim.blast or aim.from_above:
+    board, cell, struck = picture.board, aim.cell, aim.target_object
+    if struck is None or struck.ground or aim.target is not None or aim.blast or aim.from_above:
         return None
-    if not (mark.terrain.hard or mark.terrain.blocks_sight):  # or a field would give away a hider
+    if not (struck.terrain.hard or struck.terrain.blocks_sight):  # or grass would betray a hider
         return None
-    behind = picture.unit_at(cell) if mark.toward is not None else None
+    behind = picture.unit_at(cell) if struck.toward is not None else None
     line = picture.line().ways(aim.attacker.cell, cell, 2)
-    for crossing in line[line.index(((cell,),)) + 1 :] if mark.toward is None else []:
+    for crossing in line[line.index(((cell,),)) + 1 :] if struck.toward is None else []:
         if len(crossing) == 1 and len(crossing[0][0]) == 2:
             behind = picture.unit_at((crossing[0][0][0], crossing[0][0][1]))
             break
@@ -123,18 +123,18 @@ def picks_limb(aim: Aim, impact: Impact) -> bool:
 
 def direct_chains(aim: Aim, impact: Impact) -> list[Chain]:
     """What a direct attack strikes. One aimed at a cell strikes its object whoever stands there."""
-    chains, mark = [impact.chain] if impact.chain else [], aim.mark
-    if mark is not None and impact.outcome == "hit":
+    chains, struck = [impact.chain] if impact.chain else [], aim.target_object
+    if struck is not None and impact.outcome == "hit":
         met = [it.site for it in impact.chain if isinstance(it, Obstacle) and not it.carried]
-        if mark.site not in met:
-            chains.append((mark, *impact.behind))
+        if struck.site not in met:
+            chains.append((struck, *impact.behind))
     return chains
 
 
 def follow(
     picture: Picture, aim: Aim, chain: Chain, damage: int
 ) -> list[tuple[Obstacle | Row, int, Resisted | None]]:
-    """Each thing that a blow reaches, the damage that reaches it, and an object's answer."""
+    """Each thing that an attack reaches, the damage that reaches it, and how an object resists."""
     met: list[tuple[Obstacle | Row, int, Resisted | None]] = []
     for thing in chain:
         if isinstance(thing, Row):
@@ -142,11 +142,11 @@ def follow(
             continue
         for each in (thing,) if thing.twin is None else (thing, thing.twin):
             obstacle = picture.now(each)
-            answer = penetrate(picture.rules, aim.weapon, obstacle, damage)
-            met.append((obstacle, damage, answer))
-        if answer.outcome != "penetrated":
+            resisted = penetrate(picture.rules, aim.weapon, obstacle, damage)
+            met.append((obstacle, damage, resisted))
+        if resisted.outcome != "penetrated":
             break
-        damage = answer.through
+        damage = resisted.through
     return met
 
 

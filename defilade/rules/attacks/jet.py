@@ -87,6 +87,6 @@ def _in_the_jet(
     if found or not (site == aimed_at or picture.solid(site)):
         return found
     struck = (
-        picture.mark_at(aim.cell) if aim.at_cell and site == aim.cell else picture.object_at(site)
+        picture.target_at(aim.cell) if aim.at_cell and site == aim.cell else picture.object_at(site)
     )
     return [struck] if struck else []

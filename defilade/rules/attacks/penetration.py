@@ -8,7 +8,7 @@ from defilade.rules.weapon import Weapon
 
 
 class Resisted(Struct, frozen=True, gc=False):
-    """An object's answer to a blow. `threshold` is None where nothing can pass."""
+    """What an object does to an attack. `threshold` is None where nothing can pass."""
 
     outcome: str  # "blocked", "chipped" or "penetrated"
     resistance: int
