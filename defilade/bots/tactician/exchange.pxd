@@ -38,4 +38,4 @@ cdef class Exchange:
     @cython.locals(x=int, y=int, to_x=int, to_y=int)
     cdef double share_from(self, tuple origin, Fighter foe, tuple cell, int tall, bint lurking) except -1
     @cython.locals(points=long)
-    cdef size_up(self, Fighter foe)
+    cdef find_vantages(self, Fighter foe)

@@ -29,8 +29,8 @@ class Exchange:
         """Drop what was worked out about each enemy in an earlier round, or in another cell."""
         for foe in self.forces.foes.roster:
             stamp = now, foe.cell, self.more
-            if foe.sized != stamp:
-                foe.sized, foe.vantages, foe.feared, foe.ways = stamp, [], {}, None
+            if foe.stamp != stamp:
+                foe.stamp, foe.vantages, foe.feared, foe.ways = stamp, [], {}, None
 
     def size_targets(self, unit: Fighter, foes: list[Fighter], steps: int) -> None:
         """Set each enemy's `ceiling`, for a unit that may first move within some range."""
@@ -127,7 +127,7 @@ class Exchange:
         quiet = quiet and not unit.has_fired
         lurking = quiet and not (unit.vehicle or unit.altitude)
         if foe.brawls and foe.ways is None:
-            self.size_up(foe)
+            self.find_vantages(foe)
         for arm in foe.arms:
             if arm.melee:
                 if foe.ways is not None and foe.ways.cost(cell) >= 0:
@@ -151,7 +151,7 @@ class Exchange:
             return known
         best = max(self.unforeseen, self.share_from(foe.cell, foe, cell, tall, lurking))
         if best < self.from_afar and not foe.vantages:
-            self.size_up(foe)
+            self.find_vantages(foe)
         most = land.underfoot(place)
         for vantage in foe.vantages:
             if best >= self.from_afar:
@@ -171,7 +171,7 @@ class Exchange:
             return 0.0
         return self.land.share(origin, foe.tall, cell, LYING if lurking else FIRING)
 
-    def size_up(self, foe: Fighter) -> None:
+    def find_vantages(self, foe: Fighter) -> None:
         """Work out where an enemy could go in its turn."""
         rules, points = self.rules, foe.speed * self.rules.points_per_speed
         toward = self.forces.nearest(self.forces.friends, foe.cell, 1)[0].cell

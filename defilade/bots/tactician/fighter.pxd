@@ -32,7 +32,7 @@ cdef class Fighter(Piece):
     cdef readonly Arm indirect
     cdef bint has_secondary
     cdef public list lairs
-    cdef object rules, sized
+    cdef object rules, stamp
     cdef Search ways
     cdef list vantages
     cdef dict feared

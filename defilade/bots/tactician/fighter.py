@@ -66,7 +66,7 @@ class Fighter(Piece):
     ceiling: float  # the most damage that the unit being planned for could do it, on level ground
     feared: dict[int, float]  # an enemy's best line to a cell, from any vantage
     ways: Search | None  # of an enemy's charge
-    sized: object  # when and where its vantages and ways were worked out
+    stamp: object  # when and where its vantages and ways were worked out
 
     def __init__(self, unit: Unit, field: Battlefield) -> None:
         Piece.__init__(self, unit.id, field.bits[unit.side], field.team_bits[unit.side])
@@ -74,7 +74,7 @@ class Fighter(Piece):
         self.weight = 1.0  # how much it matters to the goals
         self.certainty = 1.0  # the chance that it is there
         self.vantages, self.feared, self.lairs = [], {}, []
-        self.sized = self.ways = None
+        self.stamp = self.ways = None
         self.load()
         self.follow()
         self.describe()

@@ -21,11 +21,11 @@ cdef class Landscape:
     cdef Troops nobody
     cdef Piece watcher, lurker
     cdef list leaks, footing
-    cdef bytes kinds, levels, veils, objects
+    cdef bytes kinds, levels, concealments, objects
     cdef bytearray shelters
     cdef dict walks
     cdef double hill_leak
-    cdef bint veiled, heights
+    cdef bint conceals, heights
 
     cdef take(self, Board board)
     @cython.locals(separation=double)

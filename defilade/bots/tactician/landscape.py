@@ -46,10 +46,10 @@ class Landscape:
     def __init__(self, field: Battlefield, board: Board) -> None:
         rules = field.rules
         self.field, self.grid, self.nobody = field, board.grid, Troops(board.grid)
-        self.veiled, self.heights = rules.concealment_roll, rules.elevation_bonus
+        self.conceals, self.heights = rules.concealment_roll, rules.elevation_bonus
         self.leaks, self.hill_leak = leaks(rules, field.terrain), leak(rules, field.hill, FIRING)
         self.footing = self.leaks[FIRING]  # what a unit stands in is half cover at most
-        self.veils = bytes([kind.concealment for kind in field.terrain])
+        self.concealments = bytes([kind.concealment for kind in field.terrain])
         self.objects = bytes([kind.is_object for kind in field.terrain])
         self.watcher, self.lurker = Piece("watcher", 1), Piece("lurker", 2)
         self.watcher.placed = self.lurker.placed = self.lurker.gone_to_ground = True
@@ -88,15 +88,15 @@ class Landscape:
         if self.shelter_at(place):
             for crossing in line.shelters(origin, tall, cell):
                 share = min(share, self.passes(crossing, self.leaks[posture]))
-        if self.veiled:
-            share *= _through(max(line.concealment(origin, tall, cell), self.veils[kind]))
+        if self.conceals:
+            share *= _through(max(line.concealment(origin, tall, cell), self.concealments[kind]))
         return share * self.height_bonus(self.grid.index(origin), place)
 
     def underfoot(self, place: int) -> float:
         """The most that `share` can be on level ground: what the target's own cell lets by."""
         kind = self.kinds[place]
         share = self.footing[kind]
-        return share * _through(self.veils[kind]) if self.veiled else share
+        return share * _through(self.concealments[kind]) if self.conceals else share
 
     def height_bonus(self, start: int, place: int) -> float:
         """What a shot from one place to another is multiplied by, for being downhill."""
