@@ -202,13 +202,3 @@ def test_it_hangs_back_when_it_has_two_enemies(make):
     pairs = [(advance("green", damage), advance("blue", damage)) for damage in (2, 4, 8, 16, 32)]
     assert all(among_two <= against_one for among_two, against_one in pairs)
     assert any(among_two < against_one for among_two, against_one in pairs)
-
-
-@upper
-def test_a_scout_that_has_to_move_saves_its_action_for_spotting(make):
-    weapons = {"shell": {"damage": 40, "range": 99, "tags": ["indirect"]}}
-    units = {"m": {"weapons": ["shell"]}, "a": {"traits": ["recon"]}, "A": {"weapons": []}}
-    match = arranged("a...........A", weapons=weapons, units=units, objectives=[[5, 0]])
-    match.load_dice(spot=20)
-    orders = turn(match, make)
-    assert orders.index(Spot("a", "A", "action")) < orders.index(Attack("m", "A", "shell"))

@@ -67,8 +67,11 @@ class DeliberateTurn(Turn):
     def script(self) -> Script:
         """Those that can shoot from where they are go first, and those with no shot last."""
         size = -(-len(self.plan) // _GROUPS)
-        scouts = self.spotters()
-        fired = set(scouts)
+        # A scout that could call down heavier fire than its own keeps its action for spotting.
+        own = self.forces.own
+        guns = max([it.menace for it in own if it.indirect], default=0)
+        fired = {it.id for it in own if it.spots and 2 * it.menace <= guns}
+        scouts = set(fired)
         while waiting := [name for name in self.plan if name not in self._settled]:
             self._think_again()
             plan, seen = self.plan, self.forces.seen

@@ -49,16 +49,9 @@ class Turn:
 
     def script(self) -> Script:
         """Early shots, moves, and then the rest."""
-        early = {name for name, post in self.plan.items() if post.fires_first}
-        yield from self.fire(early - self.spotters() if early else early)
+        yield from self.fire({name for name, post in self.plan.items() if post.fires_first})
         yield [order for unit in self.forces.fielded if (order := self.move(unit))]
         yield from self.after_moves()
-
-    def spotters(self) -> set[str]:
-        """The scouts that keep their action, as they could call down far heavier fire."""
-        own = self.forces.own
-        guns = max([unit.menace for unit in own if unit.indirect], default=0)
-        return {unit.id for unit in own if unit.spots and 2 * unit.menace <= guns}
 
     def after_moves(self) -> Script:
         """Exits, doors and spotting, the shots that are left, and stances."""
