@@ -23,7 +23,7 @@ class Roller:
 
 def _check_roll(subject: Any, purpose: Any, sides: Any) -> None:
     """A house rule's roll is counted in the state, which must stay fit to save."""
-    if type(subject) is not str or type(purpose) is not str:
+    if not (isinstance(subject, str) and isinstance(purpose, str)):
         raise TypeError(f"a roll's entity and purpose are strings, not {subject!r}, {purpose!r}")
     if type(sides) is not int or sides < 1:
         raise ValueError(f"a die has a whole number of sides, not {sides!r}")
