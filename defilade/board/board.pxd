@@ -26,6 +26,7 @@ cdef class Board:
 
     cdef set_tables(self, Grid grid, tuple columns, tuple stepping)
     cdef set_pages(self, list kinds, list ground, list edges)
+    cpdef bint same_as(self, Board other)
     cdef int kind(self, long index) noexcept
     cdef int level(self, long index) noexcept
     cdef int edge(self, int ax, int ay, int bx, int by) noexcept

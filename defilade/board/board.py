@@ -100,6 +100,11 @@ class Board:
         slots = b"".join(self.edge_pages)
         return {self.grid.edge_in(slot): kind - 1 for slot, kind in enumerate(slots) if kind}
 
+    def same_as(self, other: "Board") -> bool:
+        """Whether a board of the same grid has the same terrain, heights and edges."""
+        same = self.kind_pages == other.kind_pages and self.ground_pages == other.ground_pages
+        return same and self.edge_pages == other.edge_pages
+
     def kind(self, index: int) -> int:
         """`kind_at`, for a place in the arrays."""
         return self.kind_in[index >> 16][index & 65535]

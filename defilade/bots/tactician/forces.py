@@ -36,10 +36,11 @@ class Forces:
         if view is self.view:
             return
         self.view, board = view, view.board
-        if view.battlefield is not self.field:  # a house rule has brought in new terrain
+        # Views from another process are copies, so these go by what is in them.
+        if len(view.battlefield.terrain) != len(self.field.terrain):  # a house rule added some
             self.field = view.battlefield
             self.land = Landscape(self.field, board)
-        elif board is not self.land.board:
+        elif not board.same_as(self.land.board):
             self.land.take(board)
         now = view.round
         fresh, self.round = now != self.round, now
