@@ -1,6 +1,7 @@
 """What all components share, and the names of the entities that are not units."""
 
 from functools import lru_cache
+from sys import intern
 
 from defilade.board.grid import Cell, Site
 from defilade.rules.component import Audience as Audience
@@ -18,9 +19,10 @@ def side_entity(side: str) -> str:
 
 def cell_entity(cell: Site) -> str:
     """The entity of a cell or an edge. It exists only once something there has changed."""
-    return "@" + ",".join([str(part) for part in cell])
+    return intern("@" + ",".join([str(part) for part in cell]))  # matches share the name
 
 
+@lru_cache(maxsize=4096)
 def site_of(entity: str) -> Site:
     """The cell or edge that an entity stands for."""
     return tuple([int(part) for part in entity[1:].split(",")])

@@ -171,7 +171,7 @@ class Truth(Picture):
             self.shared = False
         site, cover, ground = site_of(entity), held.get(CoverObject), held.get(Ground)
         at, toward = ends_of(site)
-        site = at if toward is None else site
+        at = site if len(site) == 2 else at  # the tuple that matches share
         _put(
             self.scenery,
             entity,

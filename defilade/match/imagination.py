@@ -35,11 +35,8 @@ def imagined_unit(known: Knowledge, codec: Codec, unit: Row) -> list[c.Component
     seen_by = () if unit.team == known.team else tuple(sorted(team))
     held: list[c.Component] = [c.Sightings(seen_by)]
     for declared in codec.declarations.values():
-        if (
-            declared.reads
-            and declared.kind is not c.Sightings
-            and (each := declared.from_row(unit))
-        ):
+        copied = declared.reads and declared.kind is not c.Sightings
+        if copied and (each := declared.from_row(unit)):
             found = type(each) is c.Visibility and unit.gone_to_ground and seen_by
             hides = found and known.rules.detection == "percentile"
             held.append(replace(each, found_by=(known.side,)) if hides else each)
