@@ -43,6 +43,8 @@ COMMON |= {"embedsignature": True, "embedsignature.format": "clinic"}
 COMMON |= {"optimize.unpack_method_calls": False, "emit_code_comments": False}
 ENGINE = COMMON | {"infer_types": True, "nonecheck": True}
 BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
+# Left to itself, GCC does not inline a search's steps, and a path takes half as long again.
+INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 
 
 def packages():
@@ -143,6 +145,7 @@ class Compile(build_ext):
                 level = "-O3" if extension.name in board else "-O1"
                 chosen = "-O" in os.environ.get("CFLAGS", "")
                 extension.extra_compile_args = ["-g0", "-fno-plt", *[level] * (not chosen)]
+                extension.extra_compile_args += [INLINE] * (extension.name in board)
             # The bots must round alike on every processor.
             if sys.platform != "win32" and extension.name.startswith("defilade.bots."):
                 extension.extra_compile_args.append("-ffp-contract=off")

@@ -19,8 +19,10 @@ cdef class Steps:
 
     cdef prepare(self, Board board, Piece mover)
     cdef inline int cost_in(self, long place) noexcept
-    @cython.locals(cost=int, climb=int, here=long, there=long, slanting=bint, toll=int)
+    @cython.locals(cost=int, climb=int, here=long, there=long, slanting=bint)
     cdef inline int price(self, int x, int y, int dx, int dy) noexcept
+    @cython.locals(toll=int)
+    cdef int with_edges(self, int cost, int x, int y, int dx, int dy, bint slanting) noexcept
     @cython.locals(opens=bint)
     cdef int toll(self, int x, int y, int dx, int dy, bint opening) noexcept
     cdef int round_corner(self, int x, int y, int dx, int dy) noexcept

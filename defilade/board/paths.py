@@ -47,10 +47,14 @@ class Steps:
         if slanting and not (self.cost_in(here + dx) and self.cost_in(there - dx)):
             return 0
         if self.board.has_edges:
-            toll = self.round_corner(x, y, dx, dy) if slanting else self.toll(x, y, dx, dy, True)
-            cost = max(cost, toll) if toll else 0
+            cost = self.with_edges(cost, x, y, dx, dy, slanting)
         cost *= self.board.diagonal if slanting else self.board.straight
         return cost + self.board.climb * climb if climb > 0 and cost and not self.altitude else cost
+
+    def with_edges(self, cost: int, x: int, y: int, dx: int, dy: int, slanting: bool) -> int:
+        """A step's cost with the edges that it crosses."""
+        toll = self.round_corner(x, y, dx, dy) if slanting else self.toll(x, y, dx, dy, True)
+        return max(cost, toll) if toll else 0
 
     def toll(self, x: int, y: int, dx: int, dy: int, opening: bool) -> int:
         """The cost of what is on an edge, or 0 if it stops a step. A move opens a door."""
