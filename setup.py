@@ -144,7 +144,7 @@ class Compile(build_ext):
                 # The engine mostly calls Python, so optimising it more only slows the install.
                 level = "-O3" if extension.name in board else "-O1"
                 chosen = "-O" in os.environ.get("CFLAGS", "")
-                extension.extra_compile_args = ["-g0", "-fno-plt", *[level] * (not chosen)]
+                extension.extra_compile_args = ["-g0", "-w", "-fno-plt", *[level] * (not chosen)]
                 extension.extra_compile_args += [INLINE] * (extension.name in board)
             # The bots must round alike on every processor.
             if sys.platform != "win32" and extension.name.startswith("defilade.bots."):
