@@ -29,8 +29,7 @@ ANNOTATED = {
     "rules.tactics": "awareness melee movement",
     "ecs": "agenda declaration dice truth tables rolling reporting world knowledge",
     "effects": "ending fog moves sightings strikes units",
-    "systems": "movement spotting targeting penetration casualties victory turn_end turn_start "
-    "reports",
+    "systems": "movement spotting targeting casualties victory turn_end turn_start reports",
     "match": "checks planning previews rollout story",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
