@@ -13,7 +13,8 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 sys.path.insert(0, str(Path(__file__).parent))
 from compiling.declarations import Declarations
-from compiling.staging import NATIVE, staged
+from compiling.staging import TWINNED, staged
+from compiling.structs import struct_pxd
 
 # These lie at the top level, but install under `defilade.` so that they cannot shadow a host's.
 TOP_LEVEL = ["components", "ecs", "replays", "systems"]
@@ -33,6 +34,15 @@ ANNOTATED = {
     "match": "checks planning previews rollout story",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
+}
+
+# Those modules read the fields of these Structs directly.
+STRUCTS = {
+    "components.match": "Clock Standing",
+    "components.orders": "Order Move Attack",
+    "rules.dice": "Dice",
+    "rules.terrain": "Terrain Obstacle",
+    "rules.weapon": "Weapon",
 }
 
 # Compiled code takes its C types from the .pxd files alone. The board checks its cells itself.
@@ -76,8 +86,7 @@ def annotated():
 
 def extensions():
     """The modules that can be compiled."""
-    found = modules(".pxd") | annotated()
-    found.pop(NATIVE, None)
+    found = {it: path for it, path in modules(".pxd").items() if it not in TWINNED} | annotated()
     sources = {name: [path.with_suffix(".py").as_posix()] for name, path in found.items()}
     return [Extension(name, files) for name, files in (sources | {SHARED: []}).items()]
 
@@ -91,11 +100,16 @@ def stage():
     sources, pxds = read(modules(".py")), read(modules(".pxd"))
     # Classes are matched by name, so the bots' own are kept from the modules that cannot use them.
     shared = {name: pxd for name, pxd in pxds.items() if not name.startswith("defilade.bots.")}
-    declarations = Declarations(list(annotated()), sources, shared)
+    structs = {
+        name: struct_pxd(text, STRUCTS[home].split())
+        for name, text in sources.items()
+        if (home := name.removeprefix("defilade.")) in STRUCTS
+    }
+    declarations = Declarations(list(annotated()), sources, shared | structs)
     for name in declarations.sources:
         pxds[name], sources[name] = declarations.files(name)
     sources = {name: staged(text, pxds.get(name, "")) for name, text in sources.items()}
-    for suffix, texts in ((".py", sources), (".pxd", pxds)):
+    for suffix, texts in ((".py", sources), (".pxd", pxds | structs)):
         for name, text in texts.items():
             path = STAGE / f"{name.replace('.', '/')}{suffix}"
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -140,11 +154,12 @@ class Compile(build_ext):
             source = STAGE / f"{extension.name.replace('.', '/')}.c"
             extension.sources = [source.as_posix()]
             if sys.platform == "linux":
+                tight = extension.name in (*board, "defilade.ecs.dice")
                 # The engine mostly calls Python, so optimising it more only slows the install.
-                level = "-O3" if extension.name in board else "-O1"
+                level = "-O3" if tight else "-O1"
                 chosen = "-O" in os.environ.get("CFLAGS", "")
                 extension.extra_compile_args = ["-g0", "-w", "-fno-plt", *[level] * (not chosen)]
-                extension.extra_compile_args += [INLINE] * (extension.name in board)
+                extension.extra_compile_args += [INLINE] * tight
             # The bots must round alike on every processor.
             if sys.platform != "win32" and extension.name.startswith("defilade.bots."):
                 extension.extra_compile_args.append("-ffp-contract=off")

@@ -57,7 +57,7 @@ class Declarations:
         self.homes = {
             name: module
             for module, pxd in by_hand.items()
-            for name in re.findall(r"^cdef class (\w+)", pxd, re.MULTILINE)
+            for name in re.findall(r"^cdef (?:public )?class (\w+)", pxd, re.MULTILINE)
         }
         classes = [(name, it) for name, tree in self.trees.items() for it in tree.body]
         while found := {it.name: name for name, it in classes if self._is_new_class(it)}:
@@ -172,11 +172,12 @@ class Declarations:
     def _import(self, node: ast.ImportFrom, lines: list[str]) -> list[str]:
         """Take the C names out of an import, as Cython will not have a name both ways."""
         home, names = node.module or "", [ast.unparse(alias) for alias in node.names]
-        taken = [it for it in names if (home, it) in self.functions or self.homes.get(it) == home]
+        taken = {it: home for it in names if (home, it) in self.functions}
+        taken |= {it: self.homes[it] for it in names if self.homes.get(it, "").startswith(home)}
         left = ", ".join(it for it in names if it not in taken)
         span = slice(node.lineno - 1, node.end_lineno)
         lines[span] = [f"from {home} import {left}" if left else "#", *["#"] * len(lines[span][1:])]
-        return [f"from {home} cimport {name}" for name in taken]
+        return [f"from {source} cimport {name}" for name, source in taken.items()]
 
     def _decorate(self, function: ast.FunctionDef, lines: list[str]) -> None:
         above = function.lineno - 2

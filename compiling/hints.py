@@ -1,12 +1,14 @@
 """What the annotations say: the types of classes' attributes, and of functions' variables."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
 # The board deals in pieces, and all that the engine gives it are rows.
 _OF_THE_BOARD = dict.fromkeys(
     (".all()", ".disturbed()", ".roster", ".sensing()", ".targets()", ".within()"), "list[Row]"
 )
+_ITEMS = re.compile(r"(?:list|tuple)\[(\w+)(?:, \.\.\.)?\]")
 
 
 def text(annotation: ast.expr | None) -> str:
@@ -55,6 +57,8 @@ class Hints:
                 return self.names.get(f".{name}()", "")
             case ast.IfExp(body=first, orelse=ast.List(elts=[]) | ast.Tuple(elts=[])):
                 return self.of(first, variables)
+            case ast.IfExp(body=ast.Tuple(elts=[]), orelse=second):
+                return self.of(second, variables)
             case ast.ListComp(elt=item):
                 return f"list[{self.of(item, variables)}]"
         return ""
@@ -66,8 +70,8 @@ class Hints:
             case ast.Assign(targets=[name], value=value):
                 yield name, self.of(value, variables)
             case ast.For(target=name, iter=items) | ast.comprehension(target=name, iter=items):
-                kind = self.of(items, variables)
-                yield name, kind[5:-1] if kind.startswith("list[") else ""
+                found = _ITEMS.fullmatch(self.of(items, variables))
+                yield name, found[1] if found else ""
 
     def variables(self, function: ast.FunctionDef) -> tuple[dict[str, str], dict[str, str]]:
         """The types of a function's variables: those that are written, and those that follow."""

@@ -2,14 +2,16 @@
 
 import re
 
-NATIVE = "defilade.board.native"  # its .pxd file is inlined wherever it is imported
+# These are never compiled. Their .pxd files have twins in C, inlined wherever they are imported.
+TWINNED = ("defilade.board.native", "defilade.ecs.hashing")
 
 _CLASS = re.compile(r"^((?:@cython\..*\n)*)cdef class (\w+)", re.MULTILINE)
 
 
 def staged(source: str, pxd: str) -> str:
     """A source with its classes' decorators, which Cython ignores in a .pxd file."""
-    source = source.replace(f"from {NATIVE} import", f"from cython.cimports.{NATIVE} import")
+    for name in TWINNED:
+        source = source.replace(f"from {name} import", f"from cython.cimports.{name} import")
     for decorators, name in _CLASS.findall(pxd):
         wanted = [it for it in decorators.splitlines() if it != "@cython.final"]
         source = _decorated(source, name, [*wanted, "@cython.cclass"]) if wanted else source

@@ -31,14 +31,6 @@ class KeptField:
         self.field, self.attribute, self.blank = field, attribute, getattr(BLANK, attribute)
         self.in_component, self.in_row = getattr(kind, field, None), getattr(Row, attribute, None)
 
-    def value(self, component: Component | None) -> Any:
-        """What the attribute is for a component, or for its absence."""
-        if component is None:
-            return self.blank
-        if self.field is WHOLE or self.field is PRESENT:
-            return component if self.field is WHOLE else True
-        return read_slot(component, self.field, self.in_component)
-
 
 class Lapse:
     """A type of component that ends with a lifetime, or one `field` that goes back to a default."""
@@ -85,7 +77,13 @@ class Declaration:
     def write(self, row: Row, component: Component | None) -> None:
         """Put a component, or its absence, into a row."""
         for kept in self.reads:
-            write_slot(row, kept.attribute, kept.in_row, kept.value(component))
+            if component is None:
+                value = kept.blank
+            elif kept.in_component is not None:
+                value = read_slot(component, kept.field, kept.in_component)
+            else:
+                value = component if kept.field is WHOLE else True
+            write_slot(row, kept.attribute, kept.in_row, value)
         row.made = None
 
     def from_row(self, row: Row) -> Any:

@@ -1,7 +1,8 @@
 """Keyed dice: a roll is a hash of what it is for, so there is no generator to save or disturb."""
 
-from hashlib import blake2b
 from typing import Any
+
+from defilade.ecs.hashing import hashed, keyed
 
 DICE_PER_HASH = 16
 PURPOSES = (
@@ -20,7 +21,6 @@ PURPOSES = (
     "morale",
 )
 _USUAL = 8  # rolls for one purpose in a turn, whose keys are kept
-_SMALL = 0x40_0000_0000_0000  # so that a remainder and one more byte fit in 64 bits
 
 
 def seed_bytes(seed: Any) -> bytes:
@@ -34,19 +34,16 @@ class KeyedDice:
     """The dice of one seed. It never changes, so forks share it."""
 
     seed: Any
-    keyed: Any  # a hash that has had only the seed
+    state: Any  # of a hash that has had only the seed
 
     def __init__(self, seed: Any) -> None:
-        self.keyed = blake2b(key=seed_bytes(seed), digest_size=32)
-        self.seed = int(seed)
+        self.state, self.seed = keyed(seed_bytes(seed)), int(seed)
 
-    def bits(self, roller: bytes, purpose: str, index: int) -> bytes:
-        """256 random bits. As a number in base n, its digits are n-sided dice's faces less one."""
+    def number(self, roller: bytes, purpose: str, index: int, base: Any) -> Any:
+        """256 random bits, modulo a base. In base n, its digits are n-sided dice's faces less 1."""
         kept: list[bytes] | None = _KEYS.get(purpose) if index < _USUAL else None
-        hasher = self.keyed.copy()
-        hasher.update(roller + (_purpose_key(purpose, index) if kept is None else kept[index]))
-        digest: bytes = hasher.digest()
-        return digest
+        key: bytes = _purpose_key(purpose, index) if kept is None else kept[index]
+        return hashed(self.state, roller, key, base)
 
 
 def roller_key(turn: int, subject: str) -> bytes:
@@ -59,14 +56,3 @@ def _purpose_key(purpose: str, index: int) -> bytes:
 
 
 _KEYS = {it: [_purpose_key(it, index) for index in range(_USUAL)] for it in PURPOSES}
-
-
-def last_digit(bits: bytes, base: Any) -> Any:
-    """`int.from_bytes(bits) % base`, without making a big integer for a small die."""
-    if base >= _SMALL:
-        return int.from_bytes(bits) % base
-    small: int = base
-    rest: int = 0
-    for byte in bits:
-        rest = (rest if rest < _SMALL else rest % small) << 8 | byte
-    return rest % small

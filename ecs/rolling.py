@@ -4,7 +4,7 @@ from typing import Any
 
 from defilade.components import Rolls, Script
 from defilade.components.base import MATCH
-from defilade.ecs.dice import DICE_PER_HASH, KeyedDice, last_digit, roller_key
+from defilade.ecs.dice import DICE_PER_HASH, KeyedDice, roller_key
 from defilade.ecs.tables import Tables
 from defilade.rules.dice import Dice
 
@@ -42,7 +42,7 @@ class Rolling(Tables):
             _check_roll(subject, purpose, sides)
         if self.script is not None and (face := self._loaded(purpose, sides)):
             return face
-        return last_digit(self._bits(subject, purpose), sides) + 1
+        return self._number(subject, purpose, sides) + 1
 
     def roll_dice(self, subject: str, purpose: str, dice: Dice) -> tuple[int, ...]:
         """Roll the dice of an expression. `dice.total(sum(faces))` is the result."""
@@ -55,19 +55,19 @@ class Rolling(Tables):
         for place in range(count):
             if place % DICE_PER_HASH == 0:
                 digits = min(count - place, DICE_PER_HASH)
-                number = last_digit(self._bits(subject, purpose), sides**digits)
+                number = self._number(subject, purpose, sides if digits == 1 else sides**digits)
             number, face = number // sides, number % sides + 1
             faces.append((self.script is not None and self._loaded(purpose, sides)) or face)
         return tuple(faces)
 
-    def _bits(self, subject: str, purpose: str) -> bytes:
+    def _number(self, subject: str, purpose: str, base: Any) -> Any:
         roller: Roller | None = self.rolled.get(subject)
         if roller is None or roller.turn != self.truth.turn:
             roller = Roller(self.truth.turn, subject, self.find(subject, Rolls))
             self.rolled[subject] = roller
         index: int = roller.counts.get(purpose, 0)
         roller.counts[purpose] = index + 1
-        return self.dice.bits(roller.key, purpose, index)
+        return self.dice.number(roller.key, purpose, index, base)
 
     def _loaded(self, purpose: str, sides: Any) -> int | None:
         faces = self.script.faces if self.script else {}

@@ -129,7 +129,8 @@ class World(Reporting):
                 due = self._rows_with(lapse, side)
             else:
                 due = [it for it in names if side is None or self._starts_turn(it, side)]
-            due.sort()
+            if not self.quiet:  # the journal shows their order
+                due.sort()
             if lapse.field is not None:
                 self._reset(due, lapse)
                 continue

@@ -16,7 +16,7 @@ class Casualties(System):
     def run(self, world: World) -> None:
         """They go in order of id. A vehicle leaves its wreck."""
         world.step.unsettled = False
-        for name in sorted(world.truth.dying):
+        for name in sorted(world.truth.dying) if world.truth.dying else ():
             unit = world.truth.row(name)
             world.emit(Killed(name, unit.cell))
             take_off(world, unit)

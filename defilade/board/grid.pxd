@@ -12,6 +12,7 @@ cdef class Grid:
     cpdef bint contains(self, cell) except -1
     @cython.locals(x=int, y=int)
     cpdef int index(self, tuple cell) except -1
+    cdef int place(self, int x, int y) except -1
     cdef tuple cell(self, int x, int y)
     cpdef bint share_side(self, tuple a, tuple b)
     cpdef tuple edge(self, tuple a, tuple b)

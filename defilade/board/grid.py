@@ -60,8 +60,12 @@ class Grid:
     def index(self, cell: Cell) -> int:
         """The cell's place in a packed array. IndexError if it is off the board."""
         x, y = cell
+        return self.place(x, y)
+
+    def place(self, x: int, y: int) -> int:
+        """`index`, for an unpacked cell."""
         if not (0 <= x < self.width and 0 <= y < self.height):
-            raise IndexError(f"{cell} is off the board")
+            raise IndexError(f"{(x, y)} is off the board")
         return y * self.width + x
 
     def cell(self, x: int, y: int) -> Cell:

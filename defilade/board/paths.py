@@ -78,10 +78,9 @@ class Steps:
 
     def cost(self, a: Cell, b: Cell) -> int:
         """The move points for one step, or -1 if it is not a step that can be taken."""
-        grid = self.board.grid
-        if grid.index(a) == grid.index(b) or not grid.within(a, b, 1):
+        grid, (x, y), (to_x, to_y) = self.board.grid, a, b
+        if grid.place(x, y) == grid.place(to_x, to_y) or not grid.spans(x, y, to_x, to_y, 1):
             return -1
-        (x, y), (to_x, to_y) = a, b
         return self.price(x, y, to_x - x, to_y - y) or -1
 
 

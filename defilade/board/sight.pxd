@@ -49,7 +49,7 @@ cdef class Sight:
     cpdef list disturbed(self)
     @cython.locals(target=Piece, team=int, seen=int, dirty=int)
     cpdef list survey(self, list pieces, tuple teams)
-    @cython.locals(watcher=Piece, witness=Piece, sector=list, was_seen=bint, worth_asking=bint)
+    @cython.locals(watcher=Piece, witness=Piece, sector=list, was_seen=bint, changed=bint, worth_asking=bint)
     cdef bint watched(self, Piece target, int team, int dirty)
     @cython.locals(piece=Piece, unseen=bint)
     cpdef list sensing(self, Piece target)

@@ -279,7 +279,8 @@ class Sight:
             return was_seen
         if was_seen and target.witness >= 0:
             witness = self.troops.roster[target.witness]
-            if witness.team == team and witness.placed and self.sees(witness, target):
+            changed = target.dirty or witness.dirty
+            if witness.team == team and witness.placed and (not changed or self.sees(witness, target)):
                 return True
         for sector in self.troops.sectors_near(target.x, target.y, self.limit):
             for watcher in sector:

@@ -27,7 +27,7 @@ cdef class Troops:
     cdef unsigned int in_column[32]
     cdef unsigned int in_row[32]
     cdef dict places
-    cdef Piece stand_in
+    cdef Piece stand_in, last
     cdef int shift, columns, viewer
 
     @cython.locals(other=Troops)
@@ -43,8 +43,10 @@ cdef class Troops:
     cpdef mark_dirty_near(self, int x, int y, int radius)
     cpdef place(self, Piece piece, tuple cell)
     cdef inline bint shows(self, Piece piece) noexcept
-    @cython.locals(piece=Piece, swapped=bint, place=Py_ssize_t)
+    @cython.locals(piece=Piece, swapped=bint)
     cpdef get(self, unit)
+    @cython.locals(piece=Piece, place=Py_ssize_t)
+    cdef Piece find(self, unit)
     @cython.locals(piece=Piece)
     cpdef list all(self)
     @cython.locals(row=int, column=int, nearest=int, pieces=list)

@@ -50,6 +50,7 @@ class Troops:
         self.roster: list[Any] = []
         self.ids: list[str] = []
         self.places: dict[str, int] = {}  # filled only if `ids` will not do
+        self.last: Piece | None = None  # the one last asked for, which is often the next too
         self.dirty: list[Any] = []
         self.vacated: list[Cell] = []  # what was seen from these cells needs looking at again too
         self.viewer = EVERYONE
@@ -70,7 +71,7 @@ class Troops:
         other.in_column = self.in_column
         other.in_row = self.in_row
         other.viewer, other.stand_in = viewer, stand_in
-        other.shown = None
+        other.shown = other.last = None
         return other
 
     def divide(self, shift: int) -> None:
@@ -149,16 +150,23 @@ class Troops:
 
     def get(self, unit: str) -> Any:
         """The piece with an id, or None."""
+        piece = self.last
+        if piece is None or piece.id is not unit:
+            piece = self.last = self.find(unit)
+        if piece is None or not self.shows(piece):
+            return None
+        swapped = self.stand_in is not None and self.stand_in.number == piece.number
+        return self.stand_in if swapped else piece
+
+    def find(self, unit: str) -> Piece | None:
+        """`get`, without the lens."""
         place = place_of(self.ids, unit) if self.shift == WHOLE_BOARD else -1
         if place < 0:
             for place in range(len(self.places), len(self.ids)):
                 self.places[self.ids[place]] = place
             place = self.places.get(unit, -1)
-        piece = None if place < 0 else self.roster[place]
-        if piece is None or not self.shows(piece):
-            return None
-        swapped = self.stand_in is not None and self.stand_in.number == piece.number
-        return self.stand_in if swapped else piece
+        piece: Piece | None = None if place < 0 else self.roster[place]
+        return piece
 
     def all(self) -> list[Any]:
         """Every piece, in order. Do not alter the list."""
@@ -188,7 +196,7 @@ class Troops:
     def near(self, x: int, y: int, radius: int) -> list[Any]:
         """Every piece within a range of a cell and some more, in no set order. Do not alter it."""
         if self.shift == WHOLE_BOARD:
-            return self.picked(self.around(x, y, radius), 0) if radius < 12 else self.on_board()
+            return self.picked(self.around(x, y, radius), 0) if radius < 3 else self.on_board()
         found: list[Any] = []
         swapped = -1
         if self.stand_in is not None:

@@ -26,11 +26,14 @@ def travel(world: World, unit: Row, route: Route, charging: bool, leaping: bool)
     truth, origin = world.truth, unit.cell
     if world.book.schedule.eventful or unit.vehicle or truth.boards:
         return MoveUnderWay(world, unit).make(route, charging, leaping)
-    watchers = truth.sight().glimpses(unit, route, (1 << len(truth.bits)) - 1)
-    last = len(route) - 1
+    last, everyone = len(route) - 1, (1 << len(truth.bits)) - 1
+    # With no events to tell, only a side that loses the mover needs the cells that it saw.
+    unremarked = world.quiet and truth.sight().glimpses(unit, (route[last],), everyone)[0] == everyone
+    watchers = None if unremarked else truth.sight().glimpses(unit, route, everyone)
     _step(world, unit, route[last - 1] if last else origin, route[last], charging)
     _leave_trail(world, unit, route)
-    _report(world, unit, origin, route, watchers)
+    if watchers is not None:
+        _report(world, unit, origin, route, watchers)
     return None
 
 

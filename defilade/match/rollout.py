@@ -7,7 +7,7 @@ from defilade.board.grid import Cell
 from defilade.board.paths import Steps
 from defilade.components.orders import Attack, Move, Order
 from defilade.ecs.agenda import Agenda, PlannedAttack, PlannedMove
-from defilade.ecs.dice import last_digit, roller_key
+from defilade.ecs.dice import roller_key
 from defilade.ecs.knowledge import Knowledge, through_lens
 from defilade.ecs.world import World
 from defilade.match.previews import seen_targets
@@ -42,7 +42,7 @@ class Rollout:
 
     def __init__(self, world: World, view: Any, greedy: bool, record: bool) -> None:
         self.world, self.view, self.greedy, self.count = world, view, greedy, 0
-        self.state = last_digit(world.dice.bits(roller_key(0, ""), "policy", 0), _MASK) + 1
+        self.state = world.dice.number(roller_key(0, ""), "policy", 0, _MASK) + 1
         self.steps = [] if record else None
         world.quiet = not world.book.schedule.extended
         world.total, world.unsummed = None, {}  # a running digest needs the journal
