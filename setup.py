@@ -30,7 +30,7 @@ ANNOTATED = {
     "rules.tactics": "awareness melee movement",
     "ecs": "agenda declaration dice truth tables rolling reporting world knowledge",
     "effects": "ending fog moves sightings strikes units",
-    "systems": "movement spotting targeting casualties victory turn_end turn_start reports",
+    "systems": "movement spotting targeting penetration casualties victory turn_end turn_start reports",
     "match": "checks planning previews rollout story",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
@@ -38,9 +38,10 @@ ANNOTATED = {
 
 # Those modules read the fields of these Structs directly.
 STRUCTS = {
-    "components.match": "Clock Standing",
+    "components.match": "Clock Standing Rolls",
     "components.orders": "Order Move Attack",
     "rules.dice": "Dice",
+    "rules.shot": "Band Impact",
     "rules.terrain": "Terrain Obstacle",
     "rules.weapon": "Weapon",
 }

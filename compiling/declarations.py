@@ -16,6 +16,7 @@ _NUMBERS = {"int": "long long", "bool": "bint", "float": "double"}
 _NUMBERS |= {"Floats": "float[::1]", "Flags": "signed char[::1]"}  # NumPy's arrays, for arena.rl
 _IN_PYTHON = {"long long": "longlong", "signed char[::1]": "schar[::1]"}
 _CONTAINERS = ("list", "dict", "set", "tuple", "bytes")
+_TUPLES = ("Cell", "Edge", "Site", "Route", "Chain")
 _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.YieldFrom)
 # A View, its Odds and `rl.env` can be pickled. A Match goes as its snapshot.
 _PICKLED = ("defilade.rules.", "defilade.ecs.knowledge", "defilade.arena.")
@@ -28,6 +29,8 @@ _DISPLAYS = {ast.Dict: "dict", ast.DictComp: "dict", ast.Set: "set", ast.Tuple: 
 def _type_of(value: ast.expr) -> str:
     if isinstance(value, ast.Constant) and type(value.value) is int:
         return "long long"
+    if isinstance(value, ast.Call) and ast.unparse(value.func) in _CONTAINERS:
+        return ast.unparse(value.func)
     return _DISPLAYS.get(type(value), "object")
 
 
@@ -89,7 +92,7 @@ class Declarations:
         if kind in _NUMBERS:
             optional = annotation is not None and ast.unparse(annotation) != kind
             return "object" if optional else _NUMBERS[kind]
-        outer = kind.partition("[")[0]
+        outer = "tuple" if kind in _TUPLES else kind.partition("[")[0]
         return outer if outer in self.homes or outer in _CONTAINERS else "object"
 
     def _locals(self, function: ast.FunctionDef, in_c: bool) -> str:
@@ -154,6 +157,8 @@ class Declarations:
                 pxd += self._signature(module, node, False)
             elif isinstance(node, ast.Assign) and _CONSTANT.fullmatch(ast.unparse(node.targets[0])):
                 pxd.append(f"cdef {_type_of(node.value)} {ast.unparse(node.targets[0])}")
+            elif isinstance(node, ast.AnnAssign) and _CONSTANT.fullmatch(ast.unparse(node.target)):
+                pxd.append(f"cdef {self._c_type(node.annotation)} {ast.unparse(node.target)}")
             elif isinstance(node, ast.ClassDef) and in_c:
                 pxd += self._class(module, node)
             for each in node.body if isinstance(node, ast.ClassDef) else [node]:

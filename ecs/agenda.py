@@ -7,7 +7,7 @@ from defilade.board.grid import Cell
 from defilade.components.orders import Order, Spot
 from defilade.rules.attacks.aim import Aim
 from defilade.rules.attacks.burst import Detonation
-from defilade.rules.attacks.impact import Impact
+from defilade.rules.shot import Impact
 from defilade.rules.weapon import Weapon
 
 

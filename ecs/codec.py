@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
+from itertools import count
 from operator import or_
 from typing import Any
 
@@ -109,8 +110,9 @@ class Codec:
         self.declarations: dict[type, Declaration] = {
             kind: Declaration(kind, name, kind in house) for name, kind in self.components.items()
         }
+        bits, declared = (1 << place for place in count()), self.declarations.values()
         self.lapses = {
-            lifetime: [it for each in self.declarations.values() for it in each.lapses(lifetime)]
+            lifetime: [it for each in declared for it in each.lapses(lifetime, bits)]
             for lifetime in ("step", "turn", "next_turn")
         }
         self.types = frozenset([*own, *house, *orders, *events]).difference(gone)

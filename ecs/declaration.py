@@ -1,9 +1,9 @@
 """What a type of component declares, read once into the form that the engine works from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
 
 from defilade.board.native import read_slot, write_slot
 from defilade.components import Component, Rolls, Script
@@ -26,10 +26,12 @@ class KeptField:
     blank: Any
     in_component: Any  # their descriptors, which compiled code calls directly
     in_row: Any
+    lapse: int  # its bit in a row's `lapsing`, if it has a lifetime
 
     def __init__(self, kind: type[Component], field: str, attribute: str) -> None:
         self.field, self.attribute, self.blank = field, attribute, getattr(BLANK, attribute)
         self.in_component, self.in_row = getattr(kind, field, None), getattr(Row, attribute, None)
+        self.lapse = 0
 
 
 class Lapse:
@@ -38,16 +40,19 @@ class Lapse:
     kind: type[Component]
     field: str | None
     default: Any
-    kept: KeptField | None  # if rows keep the field
+    bit: int  # that it has in the `lapsing` of a row where it is due, or 0 if rows do not keep it
+    last: tuple[Any, ...]  # a component, and what it became: most entities share one
 
-    def __init__(self, kind: type[Component], field: str | None, kept: KeptField | None) -> None:
-        self.kind, self.field, self.kept = kind, field, kept
+    def __init__(self, kind: type[Component], field: str | None, bit: int) -> None:
+        self.kind, self.field, self.bit, self.last = kind, field, bit, (None, None)
         self.default = {each.name: each.default for each in fields(kind)}[field] if field else None
 
-    def is_due(self, row: Row) -> bool:
-        """Whether a row keeps the field, and it is not at its default."""
-        kept = self.kept
-        return kept is not None and read_slot(row, kept.attribute, kept.in_row) is not self.default
+    def reset(self, component: Component) -> Any:
+        """A component with the field at its default."""
+        last = self.last
+        if last[0] is not component:
+            last = self.last = component, replace(component, **{str(self.field): self.default})
+        return last[1]
 
 
 class Declaration:
@@ -62,6 +67,7 @@ class Declaration:
     reveals: bool
     scenery: bool
     extra: bool  # kept beside the rows, for views and modifiers
+    lapse: int  # its bit in a row's `lapsing`, if all of it ends with a lifetime
 
     def __init__(self, kind: type[Component], name: str, house: bool) -> None:
         self.kind, self.name = kind, name
@@ -73,6 +79,7 @@ class Declaration:
         self.hides, self.reveals = bool(kept & _HIDING), "seen_by" in kept
         self.scenery = issubclass(kind, Scenery)
         self.extra = not (reads or self.scenery or kind in _OF_THE_MATCH)
+        self.lapse = 0
 
     def write(self, row: Row, component: Component | None) -> None:
         """Put a component, or its absence, into a row."""
@@ -84,6 +91,8 @@ class Declaration:
             else:
                 value = component if kept.field is WHOLE else True
             write_slot(row, kept.attribute, kept.in_row, value)
+            row.lapsing = row.lapsing & ~kept.lapse | kept.lapse * (value is not kept.blank)
+        row.lapsing = row.lapsing & ~self.lapse | self.lapse * (component is not None)
         row.made = None
 
     def from_row(self, row: Row) -> Any:
@@ -96,10 +105,16 @@ class Declaration:
         copied = {key: dict(it) if type(it) is dict else it for key, it in values.items()}
         return self.kind() if PRESENT in values else self.kind(**copied)
 
-    def lapses(self, lifetime: str) -> list[Lapse]:
-        """What ends with a lifetime."""
-        own = self.kind.lifetime
-        if not isinstance(own, Mapping):
-            return [Lapse(self.kind, None, None)] if own == lifetime else []
-        kept = {it.field: it for it in self.reads}
-        return [Lapse(self.kind, it, kept.get(it)) for it in own if own[it] == lifetime]
+    def lapses(self, lifetime: str, bits: Iterator[int]) -> list[Lapse]:
+        """What ends with a lifetime. Whatever of it rows keep takes one of the bits."""
+        own, found = self.kind.lifetime, []
+        if own == lifetime:
+            self.lapse = next(bits) if self.reads else 0
+            found.append(Lapse(self.kind, None, self.lapse))
+        for field in [it for it in own if own[it] == lifetime] if isinstance(own, Mapping) else ():
+            bit = 0
+            for kept in self.reads:
+                if kept.field == field:
+                    bit = kept.lapse = next(bits)
+            found.append(Lapse(self.kind, field, bit))
+        return found

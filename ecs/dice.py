@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from defilade.ecs.hashing import hashed, keyed
+from defilade.ecs.hashing import keyed, thrown
 
 DICE_PER_HASH = 16
 PURPOSES = (
@@ -20,7 +20,6 @@ PURPOSES = (
     "initiative",
     "morale",
 )
-_USUAL = 8  # rolls for one purpose in a turn, whose keys are kept
 
 
 def seed_bytes(seed: Any) -> bytes:
@@ -39,20 +38,8 @@ class KeyedDice:
     def __init__(self, seed: Any) -> None:
         self.state, self.seed = keyed(seed_bytes(seed)), int(seed)
 
-    def number(self, roller: bytes, purpose: str, index: int, base: Any) -> Any:
-        """256 random bits, modulo a base. In base n, its digits are n-sided dice's faces less 1."""
-        kept: list[bytes] | None = _KEYS.get(purpose) if index < _USUAL else None
-        key: bytes = _purpose_key(purpose, index) if kept is None else kept[index]
-        return hashed(self.state, roller, key, base)
-
-
-def roller_key(turn: int, subject: str) -> bytes:
-    """The part of a roll's key that says who rolls, and when."""
-    return f"{turn}:{len(subject)}:{subject}".encode()
-
-
-def _purpose_key(purpose: str, index: int) -> bytes:
-    return f"{len(purpose)}:{purpose}{index}".encode()
-
-
-_KEYS = {it: [_purpose_key(it, index) for index in range(_USUAL)] for it in PURPOSES}
+    def faces(
+        self, turn: int, subject: str, purpose: str, index: int, sides: Any, count: int
+    ) -> tuple[int, ...]:
+        """Up to DICE_PER_HASH dice. `index` counts the subject's rolls for a purpose in a turn."""
+        return thrown(self.state, turn, subject, purpose, index, sides, count)

@@ -1,9 +1,14 @@
 # The twins of the functions in hashing.py: BLAKE2b as RFC 7693 defines it. hashlib mixes in the key
 # again for each copy, and takes three calls and three objects a roll: a tenth of a rollout's time.
 cimport cython
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize, PyBytes_GET_SIZE
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
+
+from defilade.board.native cimport blank_tuple, fill
 
 
 cdef inline void _begin(uint64_t* h) noexcept:
@@ -39,9 +44,16 @@ cdef inline void _round(uint64_t* v, uint64_t* block, uint64_t picks) noexcept:
     _mix(v, 3, 4, 9, 14, block, picks)
 
 
-cdef inline void _compress(uint64_t* h, uint64_t* block, uint64_t length, bint last) noexcept:
+cdef inline uint64_t _half(unsigned char* at) noexcept:
+    return at[0] | <uint64_t>at[1] << 8 | <uint64_t>at[2] << 16 | <uint64_t>at[3] << 24
+
+
+cdef inline void _compress(uint64_t* h, unsigned char* text, uint64_t length, bint last) noexcept:
     cdef uint64_t v[16]
+    cdef uint64_t block[16]
     cdef int place
+    for place in range(16):
+        block[place] = _half(text + 8 * place) | _half(text + 8 * place + 4) << 32
     memcpy(v, h, 64)
     _begin(v + 8)
     v[12] ^= length
@@ -62,15 +74,6 @@ cdef inline void _compress(uint64_t* h, uint64_t* block, uint64_t length, bint l
         h[place] ^= v[place] ^ v[place + 8]
 
 
-cdef inline void _fill(uint64_t* block, bytes head, bytes tail, size_t start, size_t end) noexcept:
-    cdef size_t place, split = PyBytes_GET_SIZE(head)
-    cdef unsigned char byte
-    memset(block, 0, 128)
-    for place in range(start, end):
-        byte = PyBytes_AS_STRING(head)[place] if place < split else PyBytes_AS_STRING(tail)[place - split]
-        block[place >> 3 & 15] |= <uint64_t>byte << 8 * (place & 7)
-
-
 cdef inline uint64_t _reversed(uint64_t word) noexcept:
     word = (word & 0x00FF00FF00FF00FFULL) << 8 | word >> 8 & 0x00FF00FF00FF00FFULL
     word = (word & 0x0000FFFF0000FFFFULL) << 16 | word >> 16 & 0x0000FFFF0000FFFFULL
@@ -79,32 +82,75 @@ cdef inline uint64_t _reversed(uint64_t word) noexcept:
 
 cdef inline keyed(bytes key):
     cdef uint64_t h[8]
-    cdef uint64_t block[16]
+    cdef unsigned char text[128]
     _begin(h)
     h[0] ^= 0x01010020 | len(key) << 8
-    _fill(block, key, key, 0, len(key))
-    _compress(h, block, 128, False)
+    memset(text, 0, 128)
+    memcpy(text, PyBytes_AS_STRING(key), min(len(key), 64))
+    _compress(h, text, 128, False)
     return PyBytes_FromStringAndSize(<char*>h, 64)
 
 
-@cython.cdivision(True)
-cdef inline hashed(bytes state, bytes head, bytes tail, base):
-    cdef uint64_t h[8]
-    cdef uint64_t block[16]
-    cdef uint64_t small, word, rest = 0
-    cdef size_t start, end, length = len(head) + len(tail)
-    cdef object number = 0
-    memcpy(h, PyBytes_AS_STRING(state), 64)
+# This and the next write at a place in a text, and give the place after.
+cdef inline unsigned char* _decimal(unsigned char* at, long long signed_number) noexcept:
+    cdef uint64_t rest, number = -<uint64_t>signed_number if signed_number < 0 else signed_number
+    cdef unsigned char* end
+    at[0] = c'-'
+    end = at = at + (signed_number < 0) + 1
+    rest = number
+    while rest > 9:
+        end, rest = end + 1, rest // 10
+    for place in range(end - at + 1):
+        end[-1 - place], number = c'0' + number % 10, number // 10
+    return end
+
+
+cdef inline unsigned char* _name(unsigned char* at, long long length, const char* name, size_t size) noexcept:
+    at = _decimal(at, length)
+    at[0] = c':'
+    memcpy(at + 1, name, size)
+    return at + 1 + size
+
+
+cdef inline int _hash(uint64_t* h, long long turn, subject, purpose, long long index) except -1:
+    cdef Py_ssize_t start, end, length, who_size, why_size, who_length = len(subject), why_length = len(purpose)
+    subject, purpose = f"{subject}", f"{purpose}"
+    cdef const char* who = PyUnicode_AsUTF8AndSize(subject, &who_size)
+    cdef const char* why = PyUnicode_AsUTF8AndSize(purpose, &why_size)
+    cdef unsigned char* text = <unsigned char*>PyMem_Calloc(who_size + why_size + 4 * 21 + 128, 1)
+    if text == NULL:
+        raise MemoryError
+    cdef unsigned char* at = _decimal(text, turn)
+    at[0] = c':'
+    at = _name(_name(at + 1, who_length, who, who_size), why_length, why, why_size)
+    length = _decimal(at, index) - text
     for start in range(0, length, 128):
         end = min(start + 128, length)
-        _fill(block, head, tail, start, end)
-        _compress(h, block, 128 + end, end == length)
-    if not 0 < base < 1 << 30:
+        _compress(h, text + start, 128 + end, end == length)
+    PyMem_Free(text)
+    return 0
+
+
+@cython.cdivision(True)
+cdef inline tuple thrown(bytes state, long long turn, subject, purpose, long long index, sides, long long count):
+    cdef uint64_t h[8]
+    cdef uint64_t word, base = 1, rest = 0
+    cdef int overflow = 0
+    cdef long long place, few = PyLong_AsLongLongAndOverflow(sides, &overflow)
+    cdef object number = 0
+    memcpy(h, PyBytes_AS_STRING(state), 64)
+    _hash(h, turn, subject, purpose, index)
+    for place in range(count):
+        base = base * few if 0 < few < 1LL << 32 and base * few < 1ULL << 32 else 0
+    if not base:  # only Python's integers can hold the sums
         for word in h[:4]:
             number = number << 64 | _reversed(word)
-        return number % base
-    small = base
+        return tuple([number // sides**<object>place % sides + 1 for place in range(count)])
     for word in h[:4]:
         word = _reversed(word)
-        rest = ((rest << 32 | word >> 32) % small << 32 | word & 0xFFFFFFFFULL) % small
-    return rest
+        rest = ((rest << 32 | word >> 32) % base << 32 | word & 0xFFFFFFFFULL) % base
+    faces = blank_tuple(count)
+    for place in range(count):
+        fill(faces, place, rest % few + 1)
+        rest //= few
+    return faces

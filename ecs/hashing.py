@@ -9,8 +9,11 @@ def keyed(key: bytes) -> Any:
     return blake2b(key=key, digest_size=32)
 
 
-def hashed(state: Any, head: bytes, tail: bytes, base: Any) -> Any:
-    """The keyed hash of a message in two parts, not both empty, as a number modulo a base."""
+def thrown(
+    state: Any, turn: int, subject: str, purpose: str, index: int, sides: Any, count: int
+) -> tuple[int, ...]:
+    """The faces of some dice: the last digits, in base `sides`, of the hash of what they are for."""
     hasher = state.copy()
-    hasher.update(head + tail)
-    return int.from_bytes(hasher.digest()) % base
+    hasher.update(f"{turn}:{len(subject)}:{subject}{len(purpose)}:{purpose}{index}".encode())
+    number = int.from_bytes(hasher.digest())
+    return tuple([number // sides**place % sides + 1 for place in range(count)])

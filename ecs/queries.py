@@ -40,4 +40,4 @@ def query(
     module._entities, module._components = {}, {}
     module.clear_database()
     _IDLE.append(module)
-    return [(entity, *held) for entity, held in sorted(found, key=lambda each: each[0])]
+    return [(entity, *held) for entity, held in sorted(found)]

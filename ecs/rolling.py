@@ -4,21 +4,9 @@ from typing import Any
 
 from defilade.components import Rolls, Script
 from defilade.components.base import MATCH
-from defilade.ecs.dice import DICE_PER_HASH, KeyedDice, roller_key
+from defilade.ecs.dice import DICE_PER_HASH, KeyedDice
 from defilade.ecs.tables import Tables
 from defilade.rules.dice import Dice
-
-
-class Roller:
-    """An entity that has rolled in this step, and how often in the turn for each purpose."""
-
-    turn: int
-    key: bytes
-    counts: dict[str, int]
-
-    def __init__(self, turn: int, subject: str, saved: Rolls | None) -> None:
-        self.turn, self.key = turn, roller_key(turn, subject)
-        self.counts = {} if saved is None or saved.turn != turn else {**saved.counts}
 
 
 def _check_roll(subject: Any, purpose: Any, sides: Any) -> None:
@@ -33,7 +21,7 @@ class Rolling(Tables):
     """Tables that roll dice. How many each entity has rolled is a component too."""
 
     dice: KeyedDice
-    rolled: dict[str, Roller]  # their counts are written at the end of the step
+    rolled: dict[str, Rolls]  # these are still counting, and are written at the end of the step
     script: Script | None
 
     def roll(self, subject: str, purpose: str, sides: Any) -> Any:
@@ -42,32 +30,32 @@ class Rolling(Tables):
             _check_roll(subject, purpose, sides)
         if self.script is not None and (face := self._loaded(purpose, sides)):
             return face
-        return self._number(subject, purpose, sides) + 1
+        return self._throw(subject, purpose, sides, 1)[0]
 
     def roll_dice(self, subject: str, purpose: str, dice: Dice) -> tuple[int, ...]:
         """Roll the dice of an expression. `dice.total(sum(faces))` is the result."""
-        faces: list[int] = []
-        number: Any = 0
         count: int = dice.count
         sides = dice.sides
         if self.checking:
             _check_roll(subject, purpose, sides)
-        for place in range(count):
-            if place % DICE_PER_HASH == 0:
-                digits = min(count - place, DICE_PER_HASH)
-                number = self._number(subject, purpose, sides if digits == 1 else sides**digits)
-            number, face = number // sides, number % sides + 1
-            faces.append((self.script is not None and self._loaded(purpose, sides)) or face)
-        return tuple(faces)
+        faces = self._throw(subject, purpose, sides, min(count, DICE_PER_HASH)) if count > 0 else ()
+        while len(faces) < count:
+            faces += self._throw(subject, purpose, sides, min(count - len(faces), DICE_PER_HASH))
+        if self.script is None:
+            return faces
+        return tuple([self._loaded(purpose, sides) or face for face in faces])
 
-    def _number(self, subject: str, purpose: str, base: Any) -> Any:
-        roller: Roller | None = self.rolled.get(subject)
-        if roller is None or roller.turn != self.truth.turn:
-            roller = Roller(self.truth.turn, subject, self.find(subject, Rolls))
-            self.rolled[subject] = roller
-        index: int = roller.counts.get(purpose, 0)
-        roller.counts[purpose] = index + 1
-        return self.dice.number(roller.key, purpose, index, base)
+    def _throw(self, subject: str, purpose: str, sides: Any, count: int) -> tuple[int, ...]:
+        rolls: Rolls | None = self.rolled.get(subject)
+        turn = self.truth.clock.turn
+        if rolls is None or (rolls.turn is not turn and rolls.turn != turn):
+            saved: Rolls | None = self.find(subject, Rolls)
+            rolls = Rolls(turn, {} if saved is None or saved.turn != turn else {**saved.counts})
+            self.rolled[subject] = rolls
+        counts: dict[str, Any] = rolls.counts
+        index = counts.get(purpose, 0)
+        counts[purpose] = index + 1
+        return self.dice.faces(turn, subject, purpose, index, sides, count)
 
     def _loaded(self, purpose: str, sides: Any) -> int | None:
         faces = self.script.faces if self.script else {}
@@ -82,7 +70,7 @@ class Rolling(Tables):
 
     def save_rolls(self) -> None:
         """Write the step's counts."""
-        roller: Roller
-        for subject, roller in self.rolled.items():
-            self.set(subject, Rolls(roller.turn, roller.counts))
-        self.rolled.clear()
+        if self.rolled:
+            for subject, rolls in self.rolled.items():
+                self.set(subject, rolls)
+            self.rolled = {}

@@ -1,6 +1,6 @@
 """Systems, and the order that they run in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import esper
@@ -16,7 +16,8 @@ class System(esper.Processor):
 
     `steps` lists the kinds of step that it runs in: "start", "orders", "end_turn", "referee". A
     house rule's system names the one that it runs `after` or `before`. With `hears_stopped`, its
-    `on_enter` is called even if an earlier system has just killed the mover or moved it away.
+    `on_enter` is called even if an earlier system has just killed the mover or moved it away. With
+    `runs_if`, it runs only when that gives something true for the world.
     """
 
     name: ClassVar[str]
@@ -24,6 +25,7 @@ class System(esper.Processor):
     after: ClassVar[str | None] = None
     before: ClassVar[str | None] = None
     hears_stopped: ClassVar[bool] = False
+    runs_if: ClassVar[Callable[[Any], object] | None] = None
 
     def run(self, world: Any) -> None:
         """Do the system's work, through the World and never the global `esper` functions."""
@@ -38,13 +40,13 @@ class System(esper.Processor):
 
 
 class Schedule:
-    """Systems in order, each with its name, its method and whether it is a house rule's."""
+    """Systems in order, each with its name, its method, whether it is a house rule's, and a flag."""
 
     def __init__(self, systems: Sequence[type[System]], house: Sequence[type[System]]) -> None:
         self.systems = tuple(system() for system in systems)
         self.by_step = {
             kind: tuple(
-                (each.name, each.run, type(each) in house)
+                (each.name, each.run, type(each) in house, type(each).runs_if)
                 for each in self.systems
                 if kind in each.steps
             )

@@ -138,7 +138,8 @@ class Tables:
 
     def compact(self, entity: str) -> None:
         """Give back the room of the components that an entity has lost for good."""
-        self.entities[entity] = dict(self.entities[entity].items())
+        if not self.quiet:
+            self.entities[entity] = dict(self.entities[entity].items())
 
     def commit(self) -> None:
         """Keep the writes in the journal."""

@@ -31,12 +31,13 @@ class Truth(Picture):
     """Everything, and the few lists that save a step from looking at every unit."""
 
     clock: Clock
-    turn: int  # the clock's, which every roll reads
     result: Result | None
     standings: dict[str, Standing]
     unaware: int  # the number of units that are unaware
     bits: dict[str, int]
     team_bits: dict[str, int]
+    teams: tuple[int, ...]
+    playing: int  # the sides that have units on the board or to come, and have not conceded
     living: dict[int, int]  # by a side's bit, its units in play
     present: dict[int, int]  # likewise those on the board, or still to come onto it
     sensed: dict[str, tuple[str, ...]]  # each contact, and the units that sense it
@@ -49,6 +50,7 @@ class Truth(Picture):
     def __init__(self, field: Battlefield, modifiers: Modifiers | None) -> None:
         Picture.__init__(self, field, modifiers)
         self.bits, self.team_bits, self.result = field.bits, field.team_bits, None
+        self.teams, self.playing = field.alliances, 0
         self.living = dict.fromkeys((0, *self.bits.values()), 0)
         self.present, self.unaware, self.standings = self.living.copy(), 0, {}
         self.sensed, self.dying, self.broken, self.scenery, self.shared = {}, {}, {}, {}, False
@@ -66,7 +68,7 @@ class Truth(Picture):
         twin.marked_units, twin.extras = self.marked_units.copy(), self.extras.copy()
         twin.bits, twin.team_bits, twin.boards = self.bits, self.team_bits, self.boards
         twin.clock, twin.result, twin.unaware = self.clock, self.result, self.unaware
-        twin.turn, twin.standings = self.turn, self.standings
+        twin.playing, twin.standings, twin.teams = self.playing, self.standings, self.teams
         twin.living, twin.present = self.living.copy(), self.present.copy()
         twin.sensed, twin.dying = self.sensed.copy(), self.dying.copy()
         twin.broken, twin.scenery = self.broken.copy(), self.scenery
@@ -97,10 +99,10 @@ class Truth(Picture):
             self._follow_scenery(entity, held)
         elif entity == MATCH:
             self.clock, self.result = held[Clock], held.get(Result)
-            self.turn = self.clock.turn
         elif declared.kind is Standing and entity.startswith(SIDE):
             self.standings = self.standings.copy()  # forks share it
             _put(self.standings, entity.removeprefix(SIDE), component)
+            self._count_sides()
 
     def _follow_row(self, name: str, declared: Declaration, component: Any) -> None:
         troops = self.troops
@@ -156,14 +158,28 @@ class Truth(Picture):
         return found
 
     def _count(self, row: Row) -> None:
-        coming = row.hp > 0 and not row.off_table and (row.arrives > 0 or row.zone is not None)
-        counts = 4 * row.bit + _LIVING * row.in_play() + _PRESENT * (row.placed or coming)
+        coming: bool = row.hp > 0 and not row.off_table and (row.arrives > 0 or row.zone is not None)
+        counts: int = 4 * row.bit + _LIVING * row.in_play() + _PRESENT * (row.placed or coming)
         if counts != row.counted:
-            for each, change in ((row.counted, -1), (counts, 1)):
-                self.living[each >> 2] += change if each & _LIVING else 0
-                self.present[each >> 2] += change if each & _PRESENT else 0
+            self._tally(row.counted, -1)
+            self._tally(counts, 1)
             row.counted = counts
             _put(self.dying, row.id, (row.placed and row.hp <= 0) or None)
+            if (self.present[row.bit] > 0) != (self.playing & row.bit > 0):
+                self._count_sides()
+
+    def _tally(self, counts: int, change: int) -> None:
+        if counts & _LIVING:
+            self.living[counts >> 2] += change
+        if counts & _PRESENT:
+            self.present[counts >> 2] += change
+
+    def _count_sides(self) -> None:
+        self.playing = 0
+        for side, bit in self.bits.items():
+            standing: Standing = self.standings.get(side) or Standing()
+            if (self.present[bit] or standing.unlocated) and not standing.conceded:
+                self.playing |= bit
 
     def _follow_scenery(self, entity: str, held: dict[type, Any]) -> None:
         if self.shared:

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
-
 from defilade.board.grid import Cell
 from defilade.components import Component, Script
 from defilade.components.base import MATCH, SIDE, side_entity
@@ -34,6 +32,9 @@ class World(Reporting):
     """
 
     book: Any
+    systems: dict[str, tuple[Any, ...]]  # these three are the book's, which every step reads
+    lapses: dict[str, list[Lapse]]
+    eventful: bool
     scenario: Any  # None in an imagined match
     step: Agenda
     stages: list[Stage]
@@ -48,6 +49,9 @@ class World(Reporting):
     def __init__(self, book: Any, scenario: Any, dice: KeyedDice) -> None:
         self.book, self.scenario, self.dice, self.step = book, scenario, dice, _IDLE
         self.rolled, self.script, self.moving, self.system = {}, None, None, ""
+        self.systems, self.lapses = book.schedule.by_step, book.codec.lapses
+        self.eventful, self.stages = book.schedule.eventful, []
+        self.rolls_made, self.reactions, self.events_read = {}, {}, {}
 
     def load(self, field: Battlefield, entities: Mapping[str, Sequence[Component]]) -> "World":
         """Fill a new world."""
@@ -65,15 +69,19 @@ class World(Reporting):
         if self.step is not _IDLE:
             raise RuntimeError("a step cannot be started from inside another")
         self.step, self.recording = step, recording
-        self.events, self.stages, self.told = [], [], [[] for _ in self.truth.bits]
-        self.rolls_made, self.reactions, self.events_read = {}, {}, {}
+        self.events = []
+        if not self.quiet:
+            self.stages, self.told = [], [[] for _ in range(len(self.truth.bits))]
+        if self.rolls_made or self.events_read or self.reactions:
+            self.rolls_made, self.reactions, self.events_read = {}, {}, {}
         self.first_change = self.first_event = self.depth = 0
         self.script, field = self.find(MATCH, Script), self.truth.field
         try:
-            systems: tuple[tuple[str, Any, bool], ...] = self.book.schedule.by_step[step.kind]
-            for name, method, house in systems:
-                self.hand_to(name, house)
-                method(self)
+            systems: tuple[tuple[Any, ...], ...] = self.systems[step.kind]
+            for name, method, house, runs_if in systems:
+                if runs_if is None or runs_if(self):
+                    self.hand_to(name, house)
+                    method(self)
             self.hand_to("expiry", False)
             self.expire("step", None)
             self.hand_to("dice", False)
@@ -120,39 +128,33 @@ class World(Reporting):
 
     def expire(self, lifetime: str, side: str | None) -> None:
         """End what has a lifetime: for all, or for the living units of a side and for that side."""
-        lapses: list[Lapse] = self.codec.lapses[lifetime]
-        for lapse in lapses:
-            names: set[str] | None = self.holders.get(lapse.kind)
-            if not names:
-                continue
-            if lapse.kept is not None:
-                due = self._rows_with(lapse, side)
-            else:
-                due = [it for it in names if side is None or self._starts_turn(it, side)]
-            if not self.quiet:  # the journal shows their order
-                due.sort()
-            if lapse.field is not None:
-                self._reset(due, lapse)
-                continue
-            for name in due:
-                self.remove(name, lapse.kind)
-
-    def _reset(self, entities: list[str], lapse: Lapse) -> None:
-        """Put a field back to its default. Most of the entities share one component."""
-        before = after = None
-        for name in entities:
-            component = self.get(name, lapse.kind)
-            if after is None or component is not before:
-                before, after = component, replace(component, **{str(lapse.field): lapse.default})
-            self.set(name, after)
-
-    def _rows_with(self, lapse: Lapse, side: str | None) -> list[str]:
-        """Every unit has some fields that lapse, and its row is the quickest place to look."""
+        lapses: list[Lapse] = self.lapses[lifetime]
+        if not lapses:
+            return
         bit: int = 0 if side is None else self.truth.bits[side]
+        lapsing: int = 0
+        for row in self.truth.troops.roster:
+            lapsing |= row.lapsing
+        for lapse in lapses:
+            if lapse.bit & lapsing:
+                self._end(lapse, self._rows_with(lapse, bit))
+            elif not lapse.bit and (names := self.holders.get(lapse.kind)):
+                self._end(lapse, [it for it in names if not side or self._starts_turn(it, side)])
+
+    def _end(self, lapse: Lapse, entities: list[str]) -> None:
+        if not self.quiet:  # the journal shows their order
+            entities.sort()
+        for name in entities:
+            if lapse.field is None:
+                self.remove(name, lapse.kind)
+            else:
+                self.set(name, lapse.reset(self.get(name, lapse.kind)))
+
+    def _rows_with(self, lapse: Lapse, bit: int) -> list[str]:
         return [
             row.id
             for row in self.truth.troops.roster
-            if (not bit or (row.bit == bit and row.hp > 0)) and lapse.is_due(row)
+            if row.lapsing & lapse.bit and (not bit or (row.bit == bit and row.hp > 0))
         ]
 
     def _starts_turn(self, entity: str, side: str) -> bool:
@@ -198,7 +200,7 @@ class World(Reporting):
         rolls: list[Attacked] = self.book.act(self, "attack", unit, target, weapon, modifiers, limb)
         return rolls
 
-    def move(self, unit: str, to: Cell | None = None) -> bool:
+    def move(self, unit: str, to: Sequence[int] | None = None) -> bool:
         """Have a unit make a free move now, or with no cell fall back. False if it cannot."""
         return bool(self.book.act(self, "move", unit, to))
 
@@ -206,7 +208,7 @@ class World(Reporting):
         """Tell a side that an order came to nothing. Before `stance`, it is then not paid for."""
         self.book.act(self, "fail", order, reason)
 
-    def set_terrain(self, cell: Cell, kind: str, toward: Cell | None = None) -> None:
+    def set_terrain(self, cell: Sequence[int], kind: str, toward: Sequence[int] | None = None) -> None:
         """Put a kind of terrain in a cell, or on its edge toward another."""
         self.book.act(self, "set_terrain", cell, kind, toward)
 

@@ -1,5 +1,7 @@
 """Blasts: bursts scatter, and reach everything in their radius through what lies between."""
 
+from operator import attrgetter
+
 from defilade.board import Cell
 from defilade.components import Smoke
 from defilade.components.base import cell_entity
@@ -22,6 +24,7 @@ class Blast(System):
 
     name = "blast"
     steps = ("orders", "reaction")
+    runs_if = attrgetter("step.blasts")
 
     def run(self, world: World) -> None:
         """Smoke comes last, so that it changes nothing in its own volley."""

@@ -1,5 +1,7 @@
 """Terrain destruction: what has no durability left falls, and turns into what it becomes."""
 
+from operator import attrgetter
+
 from defilade.board import Cell
 from defilade.components import Ground
 from defilade.components.base import cell_entity
@@ -17,12 +19,11 @@ class Destruction(System):
 
     name = "destruction"
     steps = (*EVERY_STEP, "reaction")
+    runs_if = attrgetter("truth.broken")
 
     def run(self, world: World) -> None:
         """Cells are taken in reading order."""
         broken = world.truth.broken
-        if not broken:
-            return
         _collapse(world, [site for site, ground in broken if len(site) == 2 and not ground])
         for site, ground in sorted(broken, key=lambda each: (each[0][::-1], each[1])):
             if ground:

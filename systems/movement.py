@@ -8,7 +8,7 @@ from defilade.ecs.world import World
 from defilade.effects.moves import open_door, travel
 from defilade.effects.units import CHARGE, MOVE, fail, spend, wound
 from defilade.rules.row import Row
-from defilade.rules.tactics.movement import walk
+from defilade.rules.tactics.movement import Route, walk
 from defilade.rules.tactics.plunge import drop_of
 
 
@@ -21,7 +21,7 @@ class Movement(System):
         """Each mover finds the earlier ones where they stopped."""
         for move in world.step.moves:
             unit = world.truth.row(move.order.unit)
-            if not unit.hp or unit.at != move.origin or world.result() is not None:
+            if not unit.hp or not unit.is_at(move.origin) or world.result() is not None:
                 fail(world, move.order, "interrupted" if unit.hp else "dead")  # by a reaction
                 continue
             spend(world, unit, MOVE)
@@ -32,12 +32,13 @@ class Movement(System):
 
 
 def _walk(world: World, unit: Row, move: PlannedMove) -> None:
+    route: Route
     route, reason = walk(world.truth, unit, move.route)
     charging = type(move.order) is Charge
     if route:
         reason = travel(world, unit, route, charging, False) or reason
     stopped = route[len(route) - 1] if route else move.origin
-    if reason == "occupied" and unit.hp and unit.at == stopped:  # it looks at what bars its way
+    if reason == "occupied" and unit.hp and unit.is_at(stopped):  # it looks at what bars its way
         open_door(world, unit, move.route[len(route)])
     if charging:
         spend(world, unit, CHARGE)

@@ -16,7 +16,7 @@ from defilade.components.referee import (
 )
 from defilade.ecs.schedule import System
 from defilade.ecs.world import World
-from defilade.effects.ending import playing, teams_of
+from defilade.effects.ending import at_war
 from defilade.effects.muster import reinforce
 from defilade.effects.units import take_off
 from defilade.rules.refusals import IllegalOrder
@@ -74,11 +74,11 @@ def _remove(world: World, unit: Row) -> None:
 def _concede(world: World, side: str, manner: str, reason: str) -> None:
     if side not in world.truth.bits:
         raise IllegalOrder("unknown_side")
-    if side not in playing(world):
+    if not world.truth.bits[side] & world.truth.playing:
         raise IllegalOrder("side_out")
     world.set(side_entity(side), replace(world.standing(side), conceded=manner))
     world.emit(Conceded(side, manner, reason))
-    if len(teams_of(world, playing(world))) > 1:  # else the match ends, with the board as it stood
+    if at_war(world):  # else the match ends, with the board as it stood
         for unit in world.truth.troops.roster:
             if unit.side == side and unit.hp and not unit.exited:
                 _remove(world, unit)

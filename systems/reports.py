@@ -3,7 +3,7 @@
 from defilade.ecs.schedule import EVERY_STEP, System
 from defilade.ecs.world import World
 from defilade.effects.doors import look_at_doors
-from defilade.effects.ending import end_if_alone, playing
+from defilade.effects.ending import end_if_alone
 from defilade.effects.sightings import survey
 
 
@@ -19,4 +19,4 @@ class Reports(System):
         if world.truth.boards:
             look_at_doors(world)
         if world.reactions:  # one may have come after Victory
-            end_if_alone(world, playing(world))
+            end_if_alone(world)

@@ -1,5 +1,7 @@
 """Stance and facing: the orders that a unit carries out where it stands."""
 
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from defilade.components import Facing, Guarding, RaisedShield, Ring, Visibility
@@ -16,6 +18,7 @@ class Stance(System):
     """Facings, going to ground, rings and guards. House rules' orders are paid for here too."""
 
     name = "stance"
+    runs_if = attrgetter("step.stances")
 
     def run(self, world: World) -> None:
         """An order that fails is not paid for."""

@@ -11,10 +11,12 @@ from defilade.rules.attacks.aim import Aim, extra_damage, size_up, size_up_cell,
 from defilade.rules.attacks.burst import detonation
 from defilade.rules.attacks.impact import land, picks_limb
 from defilade.rules.attacks.legality import attack_fault, cell_fault, loaded
+from defilade.rules.dice import Dice
 from defilade.rules.row import Row
 from defilade.rules.shot import LIMB_BY_ROLL
 from defilade.rules.tactics.melee import first_approach
 
+_LIMBS = (None, *LIMB_BY_ROLL)
 _HAS_FIRED = {manner: Visibility(fired=manner) for manner in ("melee", "ranged")}
 
 
@@ -38,9 +40,9 @@ class Targeting(System):
             for _ in range(aim.rolls()):
                 _roll(world, aim, planned, bodies)
             _pay(world, aim, planned)
-            fighting.append(attacker)
-            if aim.target is not None:
-                fighting += [aim.target] if aim.ward is None else [aim.target, truth.row(aim.ward)]
+            if truth.unaware:
+                ward = None if aim.ward is None else truth.row(aim.ward)
+                fighting += [unit for unit in (attacker, aim.target, ward) if unit is not None]
         for unit in fighting:
             alert(world, unit)
             if unit.placed:
@@ -91,24 +93,32 @@ def _size_up(world: World, attacker: Row, planned: PlannedAttack) -> Aim:
 
 def _roll(world: World, aim: Aim, planned: PlannedAttack, bodies: list[str]) -> None:
     truth, name, weapon, limb = world.truth, aim.attacker.id, aim.weapon, aim.limb
-    attack = world.rolls_made.get(name, 0)
-    world.rolls_made[name] = attack + 1
+    attack: int = 0
+    if not world.quiet:  # only events show the number
+        attack = world.rolls_made.get(name, 0)
+        world.rolls_made[name] = attack + 1
     d20: int = world.roll(name, "to_hit", 20)
     d10: int = world.roll(name, "d10", 10) if aim.bands or aim.concealment else 0
     impact = land(truth, aim, d20, d10, limb)
     if picks_limb(aim, impact):
-        limb = LIMB_BY_ROLL[world.roll(name, "limb", 10) - 1]
+        limb = _LIMBS[world.roll(name, "limb", 10)]
         if aim.covered:
             impact = land(truth, aim, d20, d10, limb)
     if impact.body is not None:
         bodies.append(impact.body)
     dice: tuple[int, ...] = ()
-    damage, extra = None, {}
-    if impact.chain or aim.blast or aim.at_cell:
-        dice = world.roll_dice(name, "damage", weapon.damage)
-        extra = extra_damage(truth, aim, truth.extras, d20, limb)
-        damage = max(0, sum(dice) + weapon.damage.bonus) + planned.damage_bonus
-        damage = max(0, damage + sum(extra.values())) if extra else damage
+    damage = extra = None
+    if aim.blast or aim.at_cell or len(impact.chain):
+        expression: Dice = weapon.damage
+        dice = world.roll_dice(name, "damage", expression)
+        total: int = expression.bonus
+        face: int
+        for face in dice:
+            total += face
+        damage = max(0, total) + planned.damage_bonus
+        if truth.modifiers is not None:
+            extra = extra_damage(truth, aim, truth.extras, d20, limb)
+            damage = max(0, damage + sum(extra.values())) if extra else damage
         rolled = RolledAttack(aim, impact, damage, attack)
         rolled.burst = detonation(truth, aim, impact) if aim.blast else None
         if not aim.blast:
@@ -120,7 +130,7 @@ def _roll(world: World, aim: Aim, planned: PlannedAttack, bodies: list[str]) -> 
     event = Attacked(
         name, None if aim.target is None else aim.target.id, aim.cell, impact.outcome, weapon.name,
         d20, aim.need, aim.modifiers, d10 or None, limb, dice, damage, aim.place, impact.body,
-        aim.ward, attack, extra,
+        aim.ward, attack, {} if extra is None else extra,
     )  # fmt: skip
     report_attack(world, aim, event, planned.target)
     if d10:

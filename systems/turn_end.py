@@ -7,7 +7,7 @@ from defilade.components.base import MATCH, side_entity
 from defilade.components.events import Scored
 from defilade.ecs.schedule import EVERY_STEP, System
 from defilade.ecs.world import World
-from defilade.effects.ending import end, playing, teams_of, yet_to_play
+from defilade.effects.ending import end, first_to_play, teams_left
 from defilade.effects.muster import still_deploying
 from defilade.effects.units import look_round
 from defilade.rules.tactics.victory import holders, on_points
@@ -31,23 +31,21 @@ class TurnEnd(System):
 
 
 def _pass_on(world: World, clock: Clock) -> None:
-    left = playing(world)
-    later = yet_to_play(world, left)
+    left = world.truth.playing
     if clock.round:
         look_round(world, clock.active)
         _clear_eyes(world, clock.active)
-    else:
-        waiting = still_deploying(world)
-        later = [side for side in later if side in waiting]
+    active = first_to_play(world, left if clock.round else left & still_deploying(world), clock.active)
     world.expire("turn", None)
-    if not later and clock.round:
-        _score(world, left)
+    new_round = active is None
+    if new_round and clock.round:
+        _score(world)
         if clock.round >= world.truth.field.rounds:
-            _decide(world, left)
+            _decide(world)
             return
-    active = (later or [side for side in clock.order if side in left])[0]
-    world.step.opening = not later and not clock.round
-    world.set(MATCH, Clock(clock.order, active, clock.round + (not later), clock.turn + 1))
+    active = active or first_to_play(world, left, None) or clock.active
+    world.step.opening = new_round and not clock.round
+    world.set(MATCH, Clock(clock.order, active, clock.round + new_round, clock.turn + 1))
 
 
 def _clear_eyes(world: World, side: str) -> None:
@@ -60,18 +58,19 @@ def _clear_eyes(world: World, side: str) -> None:
             world.remove(name, Blindness)
 
 
-def _score(world: World, sides: list[str]) -> None:
+def _score(world: World) -> None:
     for objective in world.truth.field.objectives:
-        holding = holders(world.truth, objective)
-        for side in sides:
-            if holding & world.truth.bits[side]:
+        holding = holders(world.truth, objective) & world.truth.playing
+        for side, bit in world.truth.bits.items():
+            if holding & bit:
                 standing = world.standing(side)
                 world.set(side_entity(side), replace(standing, points=standing.points + 1))
                 world.emit(Scored(side, objective, standing.points + 1))
 
 
-def _decide(world: World, sides: list[str]) -> None:
-    team_of, teams = world.truth.team_bits, teams_of(world, sides)
+def _decide(world: World) -> None:
+    sides = [side for side, bit in world.truth.bits.items() if bit & world.truth.playing]
+    team_of, teams = world.truth.team_bits, teams_left(world)
     points = {team_of[side]: world.standing(side).points for side in sides}
     strength = dict.fromkeys(teams, (0, 0))
     for _, profile, health in world.query(Profile, Health):

@@ -5,7 +5,6 @@ from defilade.components.base import MATCH, cell_of, side_entity
 from defilade.components.events import HideRolled, InitiativeRolled, SmokeCleared, TurnStarted
 from defilade.ecs.schedule import EVERY_STEP, System
 from defilade.ecs.world import World
-from defilade.effects.ending import playing
 from defilade.effects.muster import arrive, still_deploying
 from defilade.effects.terrain import forget_trail
 from defilade.effects.units import look_round
@@ -45,7 +44,7 @@ def _open(world: World) -> None:
             world.emit(InitiativeRolled(side, d20))
         order = tuple(sorted(order, key=rolls.__getitem__, reverse=True))
     deploying = still_deploying(world)
-    first = [side for side in order if side in (deploying or playing(world))]
+    first = [side for side in order if world.truth.bits[side] & (deploying or world.truth.playing)]
     world.step.opening = not deploying
     world.set(MATCH, Clock(order, first[0], 0 if deploying else 1))
 

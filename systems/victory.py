@@ -2,7 +2,7 @@
 
 from defilade.ecs.schedule import EVERY_STEP, System
 from defilade.ecs.world import World
-from defilade.effects.ending import end_if_alone, playing, turn_is_over
+from defilade.effects.ending import end_if_alone, turn_is_over
 
 
 class Victory(System):
@@ -13,6 +13,5 @@ class Victory(System):
 
     def run(self, world: World) -> None:
         """If the active side is out and the match goes on, its turn is over."""
-        left = playing(world)
-        end_if_alone(world, left)
-        world.step.turn_over = world.result() is None and turn_is_over(world, left)
+        end_if_alone(world)
+        world.step.turn_over = world.result() is None and turn_is_over(world)

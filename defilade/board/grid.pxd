@@ -1,5 +1,7 @@
 cimport cython
 
+cdef tuple SQUARE_STEPS, SQUARE_FACINGS, HEX_STEPS, COMPASS
+
 
 @cython.final
 cdef class Grid:
@@ -33,7 +35,7 @@ cdef class Grid:
     cpdef neighbour(self, tuple cell, int direction)
     @cython.locals(direction=int)
     cpdef list neighbours(self, tuple cell)
-    @cython.locals(dx=int, dy=int, fx=int, fy=int, best=int, score=int)
+    @cython.locals(ax=int, ay=int, bx=int, by=int, dx=int, dy=int, fx=int, fy=int, best=int, score=int)
     cpdef str facing(self, tuple a, tuple b)
     @cython.locals(x=int, y=int, row=int, column=int)
     cpdef list disc(self, tuple centre, int radius)

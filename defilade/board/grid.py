@@ -29,6 +29,8 @@ COMPASS = (("nw", "n", "ne"), ("w", "n", "e"), ("sw", "s", "se"))
 @lru_cache(maxsize=8)
 def _shared_cells(width: int, height: int) -> list[Cell | None]:
     # Handing out the same tuples again is several times quicker than making new ones.
+    if width * height <= 4096:  # made together, they lie together in memory
+        return [(x, y) for y in range(height) for x in range(width)]
     return [None] * (width * height)
 
 
@@ -182,7 +184,8 @@ class Grid:
 
     def facing(self, a: Cell, b: Cell) -> str:
         """The compass point from one cell toward another; between two, the clockwise one."""
-        dx, dy = self.offset(a, b)
+        (ax, ay), (bx, by) = a, b
+        dx, dy = self.across(ax, ay, bx, by), by - ay
         if not self.hexes:
             fx = (dx > 0) - (dx < 0) if 12 * abs(dx) > 5 * abs(dy) else 0
             fy = (dy > 0) - (dy < 0) if 12 * abs(dy) > 5 * abs(dx) else 0

@@ -2,10 +2,21 @@
 from cpython.array cimport array, clone
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
-from cpython.object cimport Py_TYPE, PyObject
+from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.math cimport sqrt
+
+cdef extern from "structmember.h":
+    ctypedef struct PyMemberDef:
+        Py_ssize_t offset
+    ctypedef struct PyMemberDescrObject:
+        PyMemberDef* d_member
+    ctypedef struct PyGetSetDef:
+        int (*set)(object, object, void*) except -1
+    ctypedef struct PyGetSetDescrObject:
+        PyGetSetDef* d_getset
+    PyTypeObject PyMemberDescr_Type
 
 
 cdef inline array zeros(array like, Py_ssize_t length):
@@ -56,10 +67,11 @@ cdef inline Py_ssize_t place_of(list items, item) noexcept:
 
 
 cdef inline read_slot(thing, name, descriptor):
-    if Py_TYPE(descriptor).tp_descr_get == NULL:  # a subclass has hidden the field
-        return getattr(thing, name)
-    return Py_TYPE(descriptor).tp_descr_get(descriptor, thing, None)
+    cdef PyObject* value = NULL
+    if Py_TYPE(descriptor) == &PyMemberDescr_Type:  # unless a subclass has hidden the field
+        value = (<PyObject**>(<char*><PyObject*>thing + (<PyMemberDescrObject*>descriptor).d_member.offset))[0]
+    return getattr(thing, name) if value == NULL else <object>value
 
 
 cdef inline int write_slot(thing, name, descriptor, value) except -1:
-    return Py_TYPE(descriptor).tp_descr_set(descriptor, thing, value)
+    return (<PyGetSetDescrObject*>descriptor).d_getset.set(thing, value, NULL)

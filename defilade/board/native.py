@@ -51,10 +51,10 @@ def place_of(items: list[Any], item: Any) -> int:
 
 
 def read_slot(thing: Any, name: str, descriptor: Any) -> Any:
-    """`getattr`. Compiled, it goes straight to the descriptor that the class has for the name."""
+    """`getattr`, for a Struct. Compiled, it goes by the descriptor that its class has for the name."""
     return getattr(thing, name)
 
 
 def write_slot(thing: Any, name: str, descriptor: Any, value: Any) -> None:
-    """`setattr`, likewise."""
+    """`setattr`, likewise, for a C class."""
     setattr(thing, name, value)

@@ -5,6 +5,7 @@ from defilade.board.line cimport Line
 from defilade.board.troops cimport Piece, Troops
 
 cdef int BY_AWARENESS, BY_PERCENTILE
+cdef list _NOBODY
 
 
 @cython.final
@@ -25,6 +26,7 @@ cdef class Sight:
     cdef bint in_awareness(self, Piece watcher, Piece target) noexcept
     cdef inline bint hides(self, Piece watcher, Piece target) noexcept
     cdef inline bint sees(self, Piece watcher, Piece target) noexcept
+    cpdef str hindrance(self, Piece watcher, Piece target)
     cpdef str of(self, Piece watcher, Piece target)
     cpdef bint senses_threat(self, Piece watcher, Piece target)
     @cython.locals(piece=Piece)

@@ -9,6 +9,7 @@ from defilade.board.troops import Piece, Troops
 
 MODES = ("sight", "awareness", "percentile")
 BY_AWARENESS, BY_PERCENTILE = 1, 2
+_NOBODY: list[Any] = []
 
 
 class Sight:
@@ -94,14 +95,19 @@ class Sight:
             watcher, target
         )
 
-    def of(self, watcher: Piece, target: Piece) -> str:
-        """How one piece sees another."""
+    def hindrance(self, watcher: Piece, target: Piece) -> str | None:
+        """Why one piece does not see another: it is "blocked" or "hidden"."""
         if not (watcher.placed and target.placed):
             return "blocked"
         if not self.has_line(watcher, target.x, target.y, target.tall):
             return "blocked"
-        if self.hides(watcher, target):
-            return "hidden"
+        return "hidden" if self.hides(watcher, target) else None
+
+    def of(self, watcher: Piece, target: Piece) -> str:
+        """How one piece sees another."""
+        unseen = self.hindrance(watcher, target)
+        if unseen is not None:
+            return unseen
         if self.mode == BY_AWARENESS and (
             target.gone_to_ground or not self.in_awareness(watcher, target)
         ):
@@ -129,14 +135,14 @@ class Sight:
         return self.troops.ordered(found)
 
     def bodies(self, attacker: Piece, target: Piece) -> list[tuple[Any, ...]]:
-        """The standing pieces on the line between two, alone or as a pair.
+        """The standing pieces on the line between two, alone or as a pair. Do not alter it.
 
         One whose head is no higher than the line between their feet is shot over.
         """
-        found: list[tuple[Any, ...]] = []
         line, ax, ay, bx, by = self.line, attacker.x, attacker.y, target.x, target.y
         if (ax == bx and ay == by) or not self.crowded(ax, ay, bx, by):
-            return found
+            return _NOBODY
+        found: list[tuple[Any, ...]] = []
         line.aim(ax, ay, attacker.altitude, bx, by, target.altitude)
         overhead = max(attacker.tall - attacker.altitude, target.tall - target.altitude)
         while line.advance():
@@ -268,8 +274,7 @@ class Sight:
                 changed.append((target, seen))
         for target in self.troops.dirty:
             target.dirty = False
-        self.troops.dirty.clear()
-        self.troops.vacated.clear()
+        del self.troops.dirty[:], self.troops.vacated[:]
         return changed
 
     def watched(self, target: Piece, team: int, dirty: int) -> bool:

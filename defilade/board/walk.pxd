@@ -15,7 +15,7 @@ cdef class Walk:
     @cython.final
     cdef void start_on_hexes(self, int ax, int ay, int bx, int by) noexcept
     cdef bint advance(self) noexcept
-    @cython.locals(error=long, across=long, steps=long, place=long, end=long, right=long, below=long, page=long, rise=long, run=long, sideways=long)
+    @cython.locals(error=cython.longlong, across=long, steps=long, place=long, end=long, right=long, below=long, page=long, rise=long, run=long, sideways=long)
     cdef bint advance_to(self, const unsigned char *table) noexcept
     @cython.final
     cdef inline void skip(self, int across, int down, int error) noexcept

@@ -71,10 +71,10 @@ class Walk:
         across = steps = 0
         while True:
             if error:
-                sideways = error > 0
-                place += right if sideways else below
-                error += -rise if sideways else run
-                across, steps = across + sideways, steps + 1
+                sideways = -error >> 63  # all ones or none: a branch here is often mispredicted
+                place += below + (sideways & right - below)
+                error += run - (sideways & run + rise)
+                across, steps = across - sideways, steps + 1
             elif (ground[place + right] | table[kinds[place + right]]) and (
                 ground[place + below] | table[kinds[place + below]]
             ):

@@ -6,35 +6,32 @@ from defilade.components.events import Conceded, MatchEnded
 from defilade.ecs.world import World
 
 
-def playing(world: World) -> list[str]:
-    """The sides that have units on the board or to come, and have not conceded."""
-    found = []
-    for side, bit in world.truth.bits.items():
-        standing = world.standing(side)
-        if (world.truth.present[bit] or standing.unlocated) and not standing.conceded:
-            found.append(side)
-    return found
-
-
-def teams_of(world: World, sides: list[str]) -> list[int]:
-    """The teams that some sides are in."""
-    found = []
-    for side in sides:
-        if world.truth.team_bits[side] not in found:
-            found.append(world.truth.team_bits[side])
-    return found
-
-
-def turn_is_over(world: World, left: list[str]) -> bool:
+def turn_is_over(world: World) -> bool:
     """Whether this step ends the active side's turn, as it does if that side is out."""
-    kind = world.step.kind
-    return kind == "end_turn" or (kind != "start" and world.clock().active not in left)
+    if world.step.kind == "end_turn":
+        return True
+    active: int = world.truth.bits[world.clock().active]
+    return not active & world.truth.playing and world.step.kind != "start"
 
 
-def yet_to_play(world: World, left: list[str]) -> list[str]:
-    """Those of some sides whose turn comes later in this round."""
-    clock = world.clock()
-    return [side for side in clock.order[clock.order.index(clock.active) + 1 :] if side in left]
+def first_to_play(world: World, sides: int, after: str | None) -> str | None:
+    """The first of some sides in the order of play, or the first that comes after another."""
+    order: tuple[str, ...] = world.clock().order
+    for side in order:
+        bit: int = world.truth.bits[side]
+        if after is None and bit & sides:
+            return side
+        after = None if side == after else after
+    return None
+
+
+def at_war(world: World) -> bool:
+    """Whether the sides that are playing have an enemy."""
+    team: int
+    for team in world.truth.teams:
+        if team & world.truth.playing:
+            return world.truth.playing & ~team != 0
+    return False
 
 
 def end(world: World, team: int, reason: str) -> None:
@@ -47,9 +44,13 @@ def end(world: World, team: int, reason: str) -> None:
         world.emit(MatchEnded(winner, reason, allies))
 
 
-def end_if_alone(world: World, left: list[str]) -> None:
+def teams_left(world: World) -> list[int]:
+    """The teams that have a side playing."""
+    return [team for team in world.truth.teams if team & world.truth.playing]
+
+
+def end_if_alone(world: World) -> None:
     """End the match if the sides that are left have no enemy."""
-    teams = teams_of(world, left)
-    if len(teams) < 2:
+    if not at_war(world):
         conceded = world.reported(Conceded)
-        end(world, sum(teams), conceded.pop().manner if conceded else "elimination")
+        end(world, sum(teams_left(world)), conceded.pop().manner if conceded else "elimination")

@@ -24,7 +24,7 @@ _FACINGS = {point: Facing(point) for point in ("n", "ne", "e", "se", "s", "sw", 
 def travel(world: World, unit: Row, route: Route, charging: bool, leaping: bool) -> str | None:
     """Move a unit, and give the reason if it stopped short."""
     truth, origin = world.truth, unit.cell
-    if world.book.schedule.eventful or unit.vehicle or truth.boards:
+    if world.eventful or unit.vehicle or truth.boards:
         return MoveUnderWay(world, unit).make(route, charging, leaping)
     last, everyone = len(route) - 1, (1 << len(truth.bits)) - 1
     # With no events to tell, only a side that loses the mover needs the cells that it saw.

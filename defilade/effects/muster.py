@@ -113,7 +113,7 @@ def arrive(world: World, unit: Row) -> None:
         world.emit(Reinforced(unit.id, unit.at))
 
 
-def still_deploying(world: World) -> set[str]:
-    """The sides that have units to place before round 1."""
+def still_deploying(world: World) -> int:
+    """The sides that have units to place before round 1, a bit for each."""
     waiting = [world.truth.row(name) for name, _ in world.query(c.Undeployed)]
-    return {unit.side for unit in waiting if not unit.arrives}
+    return sum({unit.bit for unit in waiting if not unit.arrives})

@@ -21,7 +21,7 @@ def survey(world: World, moved_from: dict[str, Cell] | None = None) -> None:
     unit: Row
     now: int
     bit: int
-    for unit, now in sight.survey(disturbed, truth.field.alliances):
+    for unit, now in sight.survey(disturbed, truth.teams):
         before = unit.seen
         for side, bit in truth.bits.items():
             if now & bit and not before & bit:

@@ -87,7 +87,7 @@ def attack(
     planned.spends, planned.modifiers = None, checked_amounts(modifiers)
     world.step = Agenda("reaction")
     world.step.attacks.append(planned)
-    for system, method, _ in world.book.schedule.by_step["reaction"]:
+    for system, method, _, _ in world.book.schedule.by_step["reaction"]:
         # Inside another volley, the dead and the destroyed stay until that volley ends.
         if not (outer.unsettled and system in ("destruction", "casualties")):
             world.hand_to(system, False)
@@ -98,7 +98,7 @@ def attack(
 
 def settle(world: World) -> None:
     """Remove what a hook has destroyed or killed, before the move goes on."""
-    for system, method, _ in world.book.schedule.by_step["reaction"]:
+    for system, method, _, _ in world.book.schedule.by_step["reaction"]:
         if system in ("destruction", "casualties") and not world.step.unsettled:
             world.hand_to(system, False)
             method(world)

@@ -7,7 +7,6 @@ from defilade.board.grid import Cell
 from defilade.board.paths import Steps
 from defilade.components.orders import Attack, Move, Order
 from defilade.ecs.agenda import Agenda, PlannedAttack, PlannedMove
-from defilade.ecs.dice import roller_key
 from defilade.ecs.knowledge import Knowledge, through_lens
 from defilade.ecs.world import World
 from defilade.match.previews import seen_targets
@@ -42,7 +41,7 @@ class Rollout:
 
     def __init__(self, world: World, view: Any, greedy: bool, record: bool) -> None:
         self.world, self.view, self.greedy, self.count = world, view, greedy, 0
-        self.state = world.dice.number(roller_key(0, ""), "policy", 0, _MASK) + 1
+        self.state = world.dice.faces(0, "", "policy", 0, _MASK, 1)[0]
         self.steps = [] if record else None
         world.quiet = not world.book.schedule.extended
         world.total, world.unsummed = None, {}  # a running digest needs the journal
@@ -99,11 +98,12 @@ class Rollout:
         return True
 
     def _attack(self, unit: Row) -> bool:
+        weapon: Weapon
         for weapon in () if unit.acted else unit.weapons:
             enemies = self._targets(unit, weapon)
             if not enemies:
                 continue
-            target = (
+            target: Row = (
                 _weakest(self.known, unit, enemies)
                 if self.greedy
                 else enemies[self.draw(len(enemies))]

@@ -10,7 +10,7 @@ from defilade.components.orders import Order
 from defilade.ecs.extension import Extension
 from defilade.ecs.schedule import EVERY_STEP, System
 from defilade.ecs.world import World
-from defilade.effects.ending import playing, turn_is_over, yet_to_play
+from defilade.effects.ending import first_to_play, turn_is_over
 from defilade.effects.sightings import survey
 from defilade.effects.units import leave_board
 from defilade.rules.battlefield import Battlefield
@@ -85,9 +85,9 @@ class Goals(System):
 
     def run(self, world: World) -> None:
         """Holding and surviving are judged only as a round ends."""
-        left = playing(world)
-        last_turn = world.clock().round > 0 and turn_is_over(world, left)
-        _judge(world, last_turn and not yet_to_play(world, left))
+        clock = world.clock()
+        last_turn = clock.round > 0 and turn_is_over(world)
+        _judge(world, last_turn and not first_to_play(world, world.truth.playing, clock.active))
 
 
 class LateGoals(System):
@@ -113,7 +113,8 @@ def _judge(world: World, round_ends: bool) -> None:
     for goal, run in zip(field.goals, held, strict=True):
         team = [side for side in field.sides if not field.hostile(side, goal.side)]
         if goal.kind == "survive":
-            met = round_ends and now >= goal.rounds and not {*team}.isdisjoint(playing(world))
+            playing = field.team_bits[goal.side] & world.truth.playing != 0
+            met = round_ends and now >= goal.rounds and playing
         else:
             met = run >= goal.rounds if goal.kind == "hold" else _done(world, goal)
         if met and not all(world.standing(side).conceded for side in team):

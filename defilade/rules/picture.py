@@ -21,6 +21,7 @@ class Picture:
 
     field: Battlefield
     rules: Figures
+    darkness: int
     kinds: tuple[Terrain, ...]
     board: Board
     troops: Troops
@@ -36,7 +37,7 @@ class Picture:
         self.field, self.rules, self.blank_sight = field, field.figures, field.sight
         self.kinds, self.board, self.troops = field.terrain, field.board, Troops(field.board.grid)
         self.struck, self.worn, self.marked_units, self.extras = {}, {}, {}, {}
-        self.modifiers, self.kept_sight = modifiers, None
+        self.modifiers, self.kept_sight, self.darkness = modifiers, None, field.darkness
 
     def share(self, other: "Picture", troops: Troops) -> None:
         """Be another picture, with other troops."""
@@ -44,7 +45,7 @@ class Picture:
         self.kinds, self.board, self.troops = other.kinds, other.board, troops
         self.struck, self.worn = other.struck, other.worn
         self.marked_units, self.extras = other.marked_units, other.extras
-        self.modifiers, self.kept_sight = other.modifiers, None
+        self.modifiers, self.kept_sight, self.darkness = other.modifiers, None, other.darkness
 
     @property
     def units(self) -> Mapping[str, Unit]:
@@ -96,9 +97,8 @@ class Picture:
             if not self.board.has_object(site):
                 return None
             terrain = self.terrain(site)
-            return self.struck.get(site) or Obstacle(
-                site, terrain, terrain.size, terrain.durability
-            )
+            struck = self.struck.get(site) if self.struck else None
+            return struck or Obstacle(site, terrain, terrain.size, terrain.durability)
         kind = self.terrain_of(site)
         if kind is None or not kind.is_object:
             return None

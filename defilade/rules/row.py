@@ -64,6 +64,7 @@ class Row(Piece):
     sensed_by: tuple[str, ...]
     last_seen: dict[str, tuple[int, int, int]] | None
     counted: int  # what it adds to its side's counts of units
+    lapsing: int  # a bit for each thing that it has which will end with a lifetime
 
     made: Unit | None  # its public form, once somebody has asked
 
@@ -73,7 +74,7 @@ class Row(Piece):
         self.cell = (0, 0)
         self.joined = self.hp = self.max_hp = self.speed = self.size = self.skill = self.armor = 0
         self.evasion = self.toughness = self.agility = self.keen = self.arrives = 0
-        self.close = self.reach = self.deflected = self.counted = 0
+        self.close = self.reach = self.deflected = self.counted = self.lapsing = 0
         self.off_table = self.aware = self.sentry = self.ring = self.shield_raised = False
         self.declared = self.moved = self.acted = self.charged = False
         self.fired_secondary = False
@@ -126,7 +127,7 @@ class Row(Piece):
         self.joined, self.counted, self.last_seen = other.joined, other.counted, other.last_seen
         self.found_by, self.found, self.sensed_by = other.found_by, other.found, other.sensed_by
         self.seen_by, self.seen = other.seen_by, other.seen
-        self.witness, self.dirty = other.witness, other.dirty
+        self.witness, self.dirty, self.lapsing = other.witness, other.dirty, other.lapsing
 
     def copy(self) -> "Row":
         """A row that can change apart from this one."""
@@ -156,6 +157,10 @@ class Row(Piece):
         if cell != self.at:
             row.gone_to_ground, row.ring, row.trail, row.own_concealment = False, False, None, -1
         return row
+
+    def is_at(self, cell: Cell) -> bool:
+        """Whether it stands in a cell."""
+        return self.at is cell or self.at == cell
 
     def in_play(self) -> bool:
         """Whether it is alive, has arrived and has not left."""

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from defilade.board import Cell
+from defilade.rules.row import Row
 from defilade.rules.ruleset import Ruleset
 from defilade.rules.terrain import Obstacle
 from defilade.rules.unit import Unit
@@ -24,6 +25,16 @@ class Band(Struct, frozen=True, omit_defaults=True, gc=False):
     kind: str  # "body", "terrain" or "shield"
     at: Cell
     unit: str | None = None
+
+
+class Impact(Struct, frozen=True, gc=False):
+    """An attack's fate. `stopped_at` is the cell of the cover that the d10 picked."""
+
+    outcome: str  # "hit", "miss", "wild", "cover", "body" or "shield"
+    chain: tuple[Obstacle | Row, ...] = ()  # what it meets, in order
+    stopped_at: Cell | None = None
+    body: str | None = None
+    behind: tuple[Obstacle | Row, ...] = ()  # takes what passes an object attacked as a cell
 
 
 class Shot(Struct, gc=False):

@@ -242,7 +242,7 @@ def size_up_spot(picture: Picture, spotter: Row, target: Row) -> Aim:
     _add_attack(picture, aim, None)
     _add_defence(picture, aim, target, False)
     if picture.rules.concealment_roll:
-        aim.concealment = max(picture.field.darkness, spotter.blindness)
+        aim.concealment = max(picture.darkness, spotter.blindness)
         aim.d10_bonus = spotter.keen if picture.rules.keen_bonus else 0
     return _add_house_rules(picture, aim)
 

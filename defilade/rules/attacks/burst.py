@@ -5,9 +5,9 @@ from msgspec import Struct
 from defilade.board.grid import Cell, Site
 from defilade.rules.attacks.aim import Aim
 from defilade.rules.attacks.cover import shelter
-from defilade.rules.attacks.impact import Impact
 from defilade.rules.attacks.legality import walled_off
 from defilade.rules.picture import Picture
+from defilade.rules.shot import Impact
 from defilade.rules.tactics.tight_ground import sealed
 from defilade.rules.terrain import Obstacle
 

@@ -1,5 +1,7 @@
 """Cover from terrain, under each of the four models."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from defilade.board.grid import Cell
@@ -7,7 +9,7 @@ from defilade.rules.attacks.penetration import resistance, sturdiness
 from defilade.rules.figures import Figures
 from defilade.rules.picture import Picture
 from defilade.rules.row import Row
-from defilade.rules.terrain import Obstacle
+from defilade.rules.terrain import Obstacle, Terrain
 from defilade.rules.weapon import Weapon
 
 NONE, HALF, FULL = 0, 1, 2
@@ -21,22 +23,24 @@ Offer = list[list[Obstacle]]
 
 def degree_by_size(size: int, obstacle: Obstacle) -> int:
     """How much of something a hard obstacle covers."""
-    if not obstacle.terrain.hard or size > obstacle.size + 1:
-        return NONE
-    return FULL if size <= obstacle.size else HALF
+    terrain: Terrain = obstacle.terrain
+    over: int = size - obstacle.size
+    return NONE if over > 1 or not terrain.hard else FULL if over <= 0 else HALF
 
 
 def flies_over(unit: Row, obstacle: Obstacle) -> bool:
     """Whether a unit is in the air, clear of an obstacle."""
-    height = obstacle.size if obstacle.ground else obstacle.terrain.height
-    return unit.altitude > 0 and unit.altitude >= height
+    if not unit.altitude:
+        return False
+    return unit.altitude >= (obstacle.size if obstacle.ground else obstacle.terrain.height)
 
 
 def degree_for(unit: Row, obstacle: Obstacle) -> int:
     """How much of a unit a hard obstacle near it covers."""
     degree = degree_by_size(unit.size - unit.gone_to_ground, obstacle)
-    underfoot = obstacle.toward is None and obstacle.at == unit.cell
-    return min(degree, HALF) if unit.has_fired or underfoot or obstacle.corner else degree
+    if degree < FULL or unit.has_fired or obstacle.corner:
+        return min(degree, HALF)
+    return HALF if obstacle.toward is None and obstacle.at == unit.cell else FULL
 
 
 def protection(rules: Figures, weapon: Weapon, target: Row, obstacle: Obstacle) -> int:
@@ -59,6 +63,8 @@ def protection(rules: Figures, weapon: Weapon, target: Row, obstacle: Obstacle) 
 
 def _along_line(picture: Picture, origin: Cell, tall: int, target: Row) -> list[Offer]:
     offers = []
+    crossing: tuple[Any, ...]
+    way: list[Any]
     for crossing in picture.line().shelters(origin, tall, target.cell, target.altitude):
         offer = []
         for way in crossing:
@@ -110,26 +116,35 @@ def _worth(
         )
         return degree_for(target, obstacle) if beside else NONE
     worth = protection(picture.rules, weapon, target, obstacle)
-    shared = obstacle.toward is None and obstacle.at == origin  # it counts the same for both
-    return min(worth, HALF) if shared and picture.rules.cover_model == "limbs" else worth
+    if worth > HALF and picture.rules.cover_model == "limbs" and obstacle.toward is None:
+        return HALF if obstacle.at == origin else worth  # it counts the same for both
+    return worth
 
 
 def _best(
     picture: Picture, offers: list[Offer], weapon: Weapon, target: Row, origin: Cell | None
 ) -> tuple[Obstacle | None, int]:
     """Most protection, then highest resistance, then nearest the target; of a pair, the lesser."""
-    best, most, hardest = None, 1, 0
+    best: Obstacle | None = None
+    most: int = 1
+    offer: list[Any]
     for offer in offers:
-        if not all(offer):
+        first: list[Obstacle] = offer[0]
+        if not first or (len(offer) > 1 and not all(offer)):
             continue
-        obstacle = offer[0][0]
-        if len(offer) + len(offer[0]) > 2:
+        obstacle: Obstacle = first[0]
+        if len(offer) + len(first) > 2:
             obstacle = _weakest_way(picture, offer, weapon, target, origin)
         protects = _worth(picture, weapon, target, origin, obstacle)
-        resists = resistance(obstacle.terrain, weapon) if protects else 0
-        if protects > most or (protects == most and resists >= hardest):
-            best, most, hardest = obstacle, protects, resists
+        if protects > most or (protects == most and _as_hard(obstacle, best, weapon)):
+            best, most = obstacle, protects
     return _UNCOVERED if best is None else (best, most)
+
+
+def _as_hard(obstacle: Obstacle, other: Obstacle | None, weapon: Weapon) -> bool:
+    if other is None or obstacle.terrain is other.terrain:
+        return True
+    return resistance(obstacle.terrain, weapon) >= resistance(other.terrain, weapon)
 
 
 def _weakest_way(
@@ -158,15 +173,14 @@ def best_cover(
     if weapon.tags and weapon.seeps:
         return _UNCOVERED
     rules, own = picture.rules, picture.object_at(target.cell)
-    offers: list[Offer] = []
+    offers: list[Offer]
     if origin is not None and melee:
         offers = _barriers(picture, origin, target)
         counts = own is not None and (own.terrain.barrier or rules.cover_model == "armor_class")
         if own is not None and counts and not flies_over(target, own):
             offers.append([[own]])
     else:
-        if origin is not None:
-            offers = _along_line(picture, origin, tall, target)
+        offers = [] if origin is None else _along_line(picture, origin, tall, target)
         if origin is not None and rules.corner_cover and origin != target.cell:
             offers = _corners(picture, origin, target) + offers
         if own is not None and covers_own_cell(picture, own, target, origin):

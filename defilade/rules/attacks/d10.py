@@ -1,5 +1,8 @@
 """What goes into the d10: concealment, shields and bodies."""
 
+from typing import Any
+
+from defilade.board.grid import Cell
 from defilade.rules.attacks.cover import protection
 from defilade.rules.figures import Figures
 from defilade.rules.picture import Picture
@@ -8,12 +11,14 @@ from defilade.rules.shot import Band
 from defilade.rules.terrain import Obstacle
 from defilade.rules.weapon import Weapon
 
+_NOBODY: list[Any] = []  # shared, since most attacks meet no body
+
 
 def concealment(
     picture: Picture, attacker: Row, target: Row, direct: bool, weapon: Weapon | None
 ) -> int:
     """The greatest concealment that a target has from an attacker."""
-    percent = max(picture.field.darkness, attacker.blindness)
+    percent: int = max(picture.darkness, attacker.blindness)
     if weapon is not None and weapon.tags and weapon.seeps:
         return percent
     terrain, blast = picture.terrain(target.cell), weapon is not None and weapon.blast > 0
@@ -59,7 +64,7 @@ def shield_armor(rules: Figures, target: Row, weapon: Weapon, place: str) -> int
 def _engaging(picture: Picture, target: Row) -> list[Row]:
     """The target's enemies next to it."""
     if not picture.troops.meets_enemy(target, ()):
-        return []
+        return _NOBODY
     return [unit for unit in picture.neighbours(target) if unit.hostile(target)]
 
 
@@ -89,22 +94,37 @@ def _bodies(picture: Picture, attacker: Row, target: Row) -> list[tuple[Row, int
     origin, cell = attacker.cell, target.cell
     engaging, pairs = _engaging(picture, target), picture.sight().bodies(attacker, target)
     if not (engaging or pairs):
-        return []
-    percents = {
+        return _NOBODY
+    percents: dict[str, int] = {
         body.id: rules.melee_body_cover
         for body in engaging
         if 0 < grid.separation(origin, body.cell) < grid.separation(origin, cell)
     }
+    pair: tuple[Row, ...]
     for pair in pairs:
-        if all([_in_the_way(picture, attacker, target, body) for body in pair]):
-            percents.setdefault(_lesser(rules, pair, percents).id, rules.body_cover)
-    ranked = []
+        body: Row = pair[0] if len(pair) == 1 else _lesser(rules, pair, percents)
+        if _in_the_way(picture, attacker, target, pair[0]) and (
+            len(pair) == 1 or _in_the_way(picture, attacker, target, pair[1])
+        ):
+            percents.setdefault(body.id, rules.body_cover)
+    found = []
+    percent: int
     for name, percent in percents.items():
         body = picture.row(name)
-        (dx, dy), (x, y) = grid.offset(origin, cell), grid.offset(origin, body.cell)
         percent += rules.body_size_cover * (body.size - target.size)
-        ranked.append((dx * y - dy * x, grid.separation(origin, body.cell), name, percent))
-    return [(picture.row(name), percent) for _, _, name, percent in sorted(ranked) if percent > 0]
+        if percent > 0:
+            found.append((body, percent))
+    return _from_the_left(picture, origin, cell, found) if len(found) > 1 else found
+
+
+def _from_the_left(
+    picture: Picture, origin: Cell, cell: Cell, bodies: list[tuple[Row, int]]
+) -> list[tuple[Row, int]]:
+    grid, ranked = picture.board.grid, []
+    for body, percent in bodies:
+        (dx, dy), (x, y) = grid.offset(origin, cell), grid.offset(origin, body.cell)
+        ranked.append((dx * y - dy * x, grid.separation(origin, body.cell), body.id, body, percent))
+    return [(body, percent) for _, _, _, body, percent in sorted(ranked)]
 
 
 def _lesser(rules: Figures, pair: tuple[Row, ...], counted: dict[str, int]) -> Row:
@@ -136,7 +156,7 @@ def cover_bands(
 ) -> tuple[Band, ...]:
     """The greatest cover's share of the d10. Of equals: bodies, then terrain, then a shield."""
     rules = picture.rules
-    terrain = 0
+    terrain: int = 0
     if cover is not None and rules.cover_model == "percentile":
         terrain = protection(rules, weapon, target, cover)
     shield = (
@@ -148,13 +168,18 @@ def cover_bands(
     bodies = (
         _bodies(picture, attacker, target)
         if direct and at_a_distance and rules.creature_cover
-        else []
+        else _NOBODY
     )
     if not (terrain or shield or bodies):
         return ()
-    caps = {None: 100, "melee": rules.cover_cap_melee, "ranged": rules.cover_cap_ranged}
-    cap = caps[target.fired]
-    if min(rules.body_cover_cap, sum([percent for _, percent in bodies])) >= max(terrain, shield):
+    cap: int = 100
+    if target.fired is not None:
+        cap = rules.cover_cap_ranged if target.fired == "ranged" else rules.cover_cap_melee
+    percent: int
+    in_all: int = 0
+    for _, percent in bodies:
+        in_all += percent
+    if min(rules.body_cover_cap, in_all) >= max(terrain, shield):
         return _body_bands(bodies, min(cap, rules.body_cover_cap))
     if cover and terrain >= shield:
         return (Band(min(cap, terrain), "terrain", cover.at),)
@@ -162,7 +187,10 @@ def cover_bands(
 
 
 def _body_bands(bodies: list[tuple[Row, int]], cap: int) -> tuple[Band, ...]:
-    bands, upto = [], 0
+    bands = []
+    upto: int = 0
+    percent: int
+    body: Row
     for body, percent in bodies:
         if upto < cap:
             upto = min(cap, upto + percent)

@@ -2,28 +2,16 @@
 
 from functools import lru_cache
 
-from msgspec import Struct
-
 from defilade.board.grid import Cell
 from defilade.rules.attacks.aim import Aim, own_defence
 from defilade.rules.attacks.penetration import Resisted, penetrate
 from defilade.rules.picture import Picture
 from defilade.rules.row import Row
+from defilade.rules.shot import Impact
 from defilade.rules.terrain import Obstacle, Terrain
 
 # The things that one attack meets, in order. Each object passes on only what penetrates it.
 Chain = tuple[Obstacle | Row, ...]
-
-
-class Impact(Struct, frozen=True, gc=False):
-    """An attack's fate. `stopped_at` is the cell of the cover that the d10 picked."""
-
-    outcome: str  # "hit", "miss", "wild", "cover", "body" or "shield"
-    chain: Chain = ()
-    stopped_at: Cell | None = None
-    body: str | None = None
-    behind: Chain = ()  # what takes all that passes an object that was attacked as a cell
-
 
 MISS, WILD = Impact("miss"), Impact("wild")
 
@@ -95,8 +83,8 @@ def land(picture: Picture, aim: Aim, d20: int, d10: int, limb: str | None) -> Im
         if behind is not None and hits(d20, body_need(picture, aim, behind)):
             return Impact("hit", behind=reaching(picture, aim, behind))
         return Impact("hit") if hit else MISS
-    victim = reaching(picture, aim, target) if hit else ()
-    percent = 10 * max(1, d10 + aim.d10_bonus)
+    victim: Chain = reaching(picture, aim, target) if hit else ()
+    percent: int = 10 * max(1, d10 + aim.d10_bonus)
     for band in aim.bands if d10 else ():
         if percent > band.upto:
             continue
@@ -112,8 +100,9 @@ def land(picture: Picture, aim: Aim, d20: int, d10: int, limb: str | None) -> Im
         return WILD
     if not hit:
         return MISS
-    covered = aim.cover is not None and limb in aim.covered
-    return Impact("hit", (aim.cover, *victim) if aim.cover and covered else victim)
+    if aim.cover is not None and limb is not None and limb in aim.covered:
+        return Impact("hit", (aim.cover, *victim))
+    return Impact("hit", victim)
 
 
 def picks_limb(aim: Aim, impact: Impact) -> bool:
@@ -123,9 +112,10 @@ def picks_limb(aim: Aim, impact: Impact) -> bool:
 
 def direct_chains(aim: Aim, impact: Impact) -> list[Chain]:
     """What a direct attack strikes. One aimed at a cell strikes its object whoever stands there."""
-    chains, struck = [impact.chain] if impact.chain else [], aim.target_object
+    chain: Chain = impact.chain
+    chains, struck = [chain] if chain else [], aim.target_object
     if struck is not None and impact.outcome == "hit":
-        met = [it.site for it in impact.chain if isinstance(it, Obstacle) and not it.carried]
+        met = [it.site for it in chain if isinstance(it, Obstacle) and not it.carried]
         if struck.site not in met:
             chains.append((struck, *impact.behind))
     return chains

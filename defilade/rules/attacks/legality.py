@@ -55,14 +55,14 @@ def attack_fault(
         rise = target.altitude - attacker.altitude
         if fault := range_fault(picture, attacker.cell, target.cell, rise, weapon):
             return fault
-    sight = picture.sight().of(attacker, target)
+    sight = picture.sight().hindrance(attacker, target)
     if sight == "blocked":
         if "indirect" not in weapon.tags or weapon.range is None:
             return "no_line"
         if not target.marked & attacker.bit:
             return "not_marked"
         return "no_called_shot" if limb else None
-    if sight == "hidden" and "acute_senses" not in attacker.traits:
+    if sight is not None and "acute_senses" not in attacker.traits:
         return "hidden"
     if weapon.tags and weapon.seeps and walled_off(picture, attacker.cell, target.cell):
         return "no_line"

@@ -15,7 +15,6 @@ from defilade.rules.attacks.aim import Aim, extra_damage
 from defilade.rules.attacks.burst import Detonation, detonation, scatter
 from defilade.rules.attacks.impact import (
     Chain,
-    Impact,
     body_need,
     direct_chains,
     follow,
@@ -27,7 +26,7 @@ from defilade.rules.attacks.impact import (
 from defilade.rules.attacks.jet import jet
 from defilade.rules.picture import Picture
 from defilade.rules.row import Row
-from defilade.rules.shot import LEGS, LIMB_BY_ROLL
+from defilade.rules.shot import LEGS, LIMB_BY_ROLL, Impact
 from defilade.rules.terrain import Obstacle
 
 IMPACT_WAYS = 20 * 10 * 10  # the d20, the d10 and the limb

@@ -87,7 +87,7 @@ def walk(picture: Picture, unit: Row, route: Route) -> tuple[Route, str | None]:
         length, reason = _obstruction(picture, unit, route)
     while length and taken(picture, unit, route[length - 1]):
         length, reason = length - 1, reason or "occupied"
-    return route[:length], reason
+    return route[:length] if length < len(route) else route, reason
 
 
 def taken(picture: Picture, unit: Row, cell: Cell) -> bool:
