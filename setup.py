@@ -30,8 +30,9 @@ ANNOTATED = {
     "rules.tactics": "awareness melee movement",
     "ecs": "agenda declaration dice truth tables rolling reporting world knowledge",
     "effects": "ending fog moves sightings strikes units",
-    "systems": "movement spotting targeting penetration casualties victory turn_end turn_start reports",
-    "match": "checks planning previews rollout story",
+    "systems": "movement spotting targeting penetration casualties victory turn_end turn_start"
+    " reports",
+    "match": "checks planning previews rollout story facts choices turns",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
 }
@@ -53,8 +54,9 @@ COMMON |= {"embedsignature": True, "embedsignature.format": "clinic"}
 COMMON |= {"optimize.unpack_method_calls": False, "emit_code_comments": False}
 ENGINE = COMMON | {"infer_types": True, "nonecheck": True}
 BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
-# Left to itself, GCC does not inline a search's steps, and a path takes half as long again.
-INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
+# Left to itself, GCC does not inline a search's steps or a hash's rounds.
+INLINE = ["-O3", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+TIGHT = dict.fromkeys(("defilade.board.paths", "defilade.board.reach", "defilade.ecs.dice"), INLINE)
 
 
 def packages():
@@ -155,12 +157,11 @@ class Compile(build_ext):
             source = STAGE / f"{extension.name.replace('.', '/')}.c"
             extension.sources = [source.as_posix()]
             if sys.platform == "linux":
-                tight = extension.name in (*board, "defilade.ecs.dice")
                 # The engine mostly calls Python, so optimising it more only slows the install.
-                level = "-O3" if tight else "-O1"
+                level = "-O2" if extension.name in board else "-O1"
+                flags = TIGHT.get(extension.name, [level])
                 chosen = "-O" in os.environ.get("CFLAGS", "")
-                extension.extra_compile_args = ["-g0", "-w", "-fno-plt", *[level] * (not chosen)]
-                extension.extra_compile_args += [INLINE] * tight
+                extension.extra_compile_args = ["-g0", "-w", "-fno-plt", *flags * (not chosen)]
             # The bots must round alike on every processor.
             if sys.platform != "win32" and extension.name.startswith("defilade.bots."):
                 extension.extra_compile_args.append("-ffp-contract=off")

@@ -2,8 +2,8 @@
 
 A class that lists its attributes, and has no base but one like it, becomes a C class. A function
 becomes a C function unless it has what one cannot hold. `int` is 64 bits, so a number that may be
-larger is annotated `Any`. Python cannot see private functions and constants. The copy keeps every
-line's number, for tracebacks.
+larger is annotated `Any`. Python cannot see private constants, nor the functions that only these
+modules use. The copy keeps every line's number, for tracebacks.
 """
 
 import ast
@@ -22,6 +22,7 @@ _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.Yield
 _PICKLED = ("defilade.rules.", "defilade.ecs.knowledge", "defilade.arena.")
 # These are made in thousands, so it pays to keep them from the collector.
 _IN_NO_CYCLE = {"Row", "Aim", "Roller", "PlannedMove", "PlannedAttack", "RolledAttack", "Agenda"}
+_IMPORT = re.compile(r"from (defilade[\w.]*) import (\([^)]*\)|.*)")
 _CONSTANT = re.compile(r"_[A-Z_]+")
 _DISPLAYS = {ast.Dict: "dict", ast.DictComp: "dict", ast.Set: "set", ast.Tuple: "tuple"}
 
@@ -65,11 +66,17 @@ class Declarations:
         classes = [(name, it) for name, tree in self.trees.items() for it in tree.body]
         while found := {it.name: name for name, it in classes if self._is_new_class(it)}:
             self.homes |= found
-        bases = {ast.unparse(base) for _, it in classes for base in getattr(it, "bases", ())}
-        self.final = self.homes.keys() - bases
+        bases = re.findall(r"^class \w+\((\w+)\)", "".join(sources.values()), re.MULTILINE)
+        self.final = self.homes.keys() - set(bases)
         self.others = {
             module: "".join(text for name, text in sources.items() if name != module)
             for module in names
+        }
+        plain = "".join(text for name, text in sources.items() if name not in names)
+        self.imported = {
+            f"{home}.{name}"
+            for home, listed in _IMPORT.findall(plain)
+            for name in re.findall(r"\w+", listed)
         }
         self.functions = {
             (name, it.name)
@@ -112,8 +119,10 @@ class Declarations:
 
     def _is_hidden(self, module: str, name: str, method: bool) -> bool:
         """Whether Python never calls a function, so that it needs no wrapper."""
-        if not name.startswith("_") or not method:
-            return name.startswith("_")
+        if not method:
+            return name.startswith("_") or self.imported.isdisjoint((module, f"{module}.{name}"))
+        if not name.startswith("_"):
+            return False
         uses = re.findall(rf"(\w*)\.{name}\b(\(?)", self.sources[module])
         return set(uses) <= {("self", "(")} and not re.search(
             rf"(?<!\bself)\.{name}\b", self.others[module]

@@ -12,7 +12,7 @@ def keyed(key: bytes) -> Any:
 def thrown(
     state: Any, turn: int, subject: str, purpose: str, index: int, sides: Any, count: int
 ) -> tuple[int, ...]:
-    """The faces of some dice: the last digits, in base `sides`, of the hash of what they are for."""
+    """Dice's faces: the last digits, in base `sides`, of the hash of what they are for."""
     hasher = state.copy()
     hasher.update(f"{turn}:{len(subject)}:{subject}{len(purpose)}:{purpose}{index}".encode())
     number = int.from_bytes(hasher.digest())

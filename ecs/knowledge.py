@@ -14,6 +14,8 @@ from defilade.ecs.truth import Truth
 from defilade.rules.picture import Picture
 from defilade.rules.row import Row
 
+_NOTHING: dict[Any, Any] = {}  # shared, as knowledge never changes
+
 
 class Sighting(Struct, frozen=True, gc=False):
     """Where and when a side last saw an enemy that it no longer sees."""
@@ -82,8 +84,10 @@ def _known(tables: Tables, side: str, troops: Troops) -> Knowledge:
     known.turn_fault = _turn_fault(known)
     known.playing = known.turn_fault is None and truth.clock.round > 0
     known.board = truth.boards.get(known.team, truth.board)
-    known.marked_units = truth.marked_units.copy() if known.clock.active == side else {}
-    known.contacts = _contacts(truth, known.team) if truth.sensed else {}
+    known.marked_units = _NOTHING
+    if truth.marked_units and known.clock.active == side:
+        known.marked_units = truth.marked_units.copy()
+    known.contacts = _contacts(truth, known.team) if truth.sensed else _NOTHING
     return known
 
 
@@ -106,7 +110,7 @@ def _contacts(truth: Truth, team: int) -> dict[str, tuple[str, ...]]:
 def through_lens(tables: Tables, side: str) -> Knowledge:
     """What a side knows, at no cost, for the engine's own use until the next write."""
     known = _known(tables, side, tables.truth.troops.lens(tables.truth.bits[side]))
-    known.extras, known.kept_sight = {}, known.sight()
+    known.extras, known.kept_sight = _NOTHING, known.sight()
     return known
 
 
@@ -127,10 +131,12 @@ def known_to(tables: Tables, side: str) -> Knowledge:
     for guard in guards:
         if troops.get(guard.guarding or "") is None:
             guard.guarding = guard.made = None
-    known.extras = extras_known_to(tables, side) if truth.extras else {}
+    known.extras = extras_known_to(tables, side) if truth.extras else _NOTHING
     known.scenery, truth.shared = truth.scenery, True
     known.clock = known.clock if active else replace(known.clock, steps=0)
-    known.standings = {name: _standing(tables, name, known) for name in truth.bits}
+    known.standings = truth.standings
+    if truth.scoring & ~known.team:
+        known.standings = {name: _standing(tables, name, known) for name in truth.bits}
     return known
 
 

@@ -1,6 +1,5 @@
 """A world's events, and each side's share of them."""
 
-from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -36,17 +35,18 @@ class Reporting(Rolling):
         hearers: int = self._audience(event) if sides is None else sides
         mentions: tuple[str, ...] = event.mentions
         bit: int = 1
+        story: list[Event]
         for story in self.told:
             if hearers & bit:
                 story.append(self._blanked(event, bit) if mentions else event)
             bit <<= 1
 
-    def emit_versions(self, event: Event, versions: Iterable[Event | None]) -> None:
+    def emit_versions(self, event: Event, versions: list[Any]) -> None:
         """Report an event of which each side, in scenario order, gets its own version or none."""
         self.events.append(event)
-        for story, version in zip(self.told, versions, strict=True):
-            if version is not None:
-                story.append(version)
+        for place in range(len(versions)):
+            if versions[place] is not None:
+                self.told[place].append(versions[place])
 
     def _audience(self, event: Any) -> int:
         audience = event.audience

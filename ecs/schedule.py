@@ -1,6 +1,6 @@
 """Systems, and the order that they run in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import esper
@@ -25,7 +25,7 @@ class System(esper.Processor):
     after: ClassVar[str | None] = None
     before: ClassVar[str | None] = None
     hears_stopped: ClassVar[bool] = False
-    runs_if: ClassVar[Callable[[Any], object] | None] = None
+    runs_if: ClassVar[Any] = None
 
     def run(self, world: Any) -> None:
         """Do the system's work, through the World and never the global `esper` functions."""
@@ -40,7 +40,7 @@ class System(esper.Processor):
 
 
 class Schedule:
-    """Systems in order, each with its name, its method, whether it is a house rule's, and a flag."""
+    """Systems in order, each with its name, its method, whether it is a house rule's, and more."""
 
     def __init__(self, systems: Sequence[type[System]], house: Sequence[type[System]]) -> None:
         self.systems = tuple(system() for system in systems)

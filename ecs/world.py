@@ -208,7 +208,9 @@ class World(Reporting):
         """Tell a side that an order came to nothing. Before `stance`, it is then not paid for."""
         self.book.act(self, "fail", order, reason)
 
-    def set_terrain(self, cell: Sequence[int], kind: str, toward: Sequence[int] | None = None) -> None:
+    def set_terrain(
+        self, cell: Sequence[int], kind: str, toward: Sequence[int] | None = None
+    ) -> None:
         """Put a kind of terrain in a cell, or on its edge toward another."""
         self.book.act(self, "set_terrain", cell, kind, toward)
 

@@ -37,15 +37,20 @@ def _walk(world: World, unit: Row, move: PlannedMove) -> None:
     charging = type(move.order) is Charge
     if route:
         reason = travel(world, unit, route, charging, False) or reason
-    stopped = route[len(route) - 1] if route else move.origin
-    if reason == "occupied" and unit.hp and unit.is_at(stopped):  # it looks at what bars its way
-        open_door(world, unit, move.route[len(route)])
+    if reason is not None and unit.hp:
+        _look_ahead(world, unit, move, route, reason)
     if charging:
         spend(world, unit, CHARGE)
     if type(move.order) is FallBack and not move.route:
         reason = "cornered"
     if reason is not None:
         fail(world, move.order, reason)
+
+
+def _look_ahead(world: World, unit: Row, move: PlannedMove, covered: Route, reason: str) -> None:
+    """A mover opens a door to look at what bars its way."""
+    if reason == "occupied" and unit.is_at(covered[len(covered) - 1] if covered else move.origin):
+        open_door(world, unit, move.route[len(covered)])
 
 
 def _plunge(world: World, unit: Row, move: PlannedMove, planned: PlannedAttack) -> None:

@@ -35,7 +35,9 @@ def _pass_on(world: World, clock: Clock) -> None:
     if clock.round:
         look_round(world, clock.active)
         _clear_eyes(world, clock.active)
-    active = first_to_play(world, left if clock.round else left & still_deploying(world), clock.active)
+    active = first_to_play(
+        world, left if clock.round else left & still_deploying(world), clock.active
+    )
     world.expire("turn", None)
     new_round = active is None
     if new_round and clock.round:

@@ -4,6 +4,7 @@ from defilade.board.walk cimport Walk
 
 
 @cython.final
+@cython.no_gc
 cdef class Line(Walk):
     cdef long long near_top, far_top
     cdef int start_x, start_y

@@ -3,9 +3,10 @@ from cpython.array cimport array, clone
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
-from cpython.ref cimport Py_INCREF
+from cpython.ref cimport Py_DECREF, Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.math cimport sqrt
+from libc.string cimport memset
 
 cdef extern from "structmember.h":
     ctypedef struct PyMemberDef:
@@ -17,10 +18,16 @@ cdef extern from "structmember.h":
     ctypedef struct PyGetSetDescrObject:
         PyGetSetDef* d_getset
     PyTypeObject PyMemberDescr_Type
+    bint PyUnicode_IS_ASCII(object)
+    ctypedef struct PyVarObject
+    void Py_SET_SIZE(PyVarObject*, Py_ssize_t)
 
 
-cdef inline array zeros(array like, Py_ssize_t length):
-    return clone(like, length, True)
+cdef inline array zeros(array table, Py_ssize_t length):
+    if length > table.ob_size:
+        return clone(table, length, True)
+    memset(table.data.as_voidptr, 0, length * table.ob_descr.itemsize)
+    return table
 
 
 cdef inline int* ints(array table) noexcept:
@@ -49,6 +56,12 @@ cdef inline int count_bits(unsigned long long bits) noexcept:
     return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
 
 
+# A de Bruijn sequence has a different top six bits for each shift.
+cdef inline int lowest_bit(unsigned long long bits) noexcept:
+    cdef const char* places = b"01`2iaL3mjbZVMA4ngkTec[F]WQNHB<5o_hKlYU@fSdE\\PG;^JX?RDO:I>C9=876"
+    return places[(bits & -bits) * 0x03F79D71B4CB0A89ULL >> 58] - 48
+
+
 cdef inline blank_tuple(Py_ssize_t length):
     return PyTuple_New(length)
 
@@ -75,3 +88,23 @@ cdef inline read_slot(thing, name, descriptor):
 
 cdef inline int write_slot(thing, name, descriptor, value) except -1:
     return (<PyGetSetDescrObject*>descriptor).d_getset.set(thing, value, NULL)
+
+
+cdef inline bint is_ascii(text) noexcept:
+    return PyUnicode_IS_ASCII(text)
+
+
+cdef inline taken(list idle):
+    if not PyList_GET_SIZE(idle):
+        return None
+    item = <object>PyList_GET_ITEM(idle, PyList_GET_SIZE(idle) - 1)
+    Py_SET_SIZE(<PyVarObject*>idle, PyList_GET_SIZE(idle) - 1)  # `pop` would free the list's room
+    Py_DECREF(item)
+    return item
+
+
+cdef inline bint fill_from(blank, Py_ssize_t place, list items, Py_ssize_t index) noexcept:
+    if PyList_GET_ITEM(items, index) == <PyObject*>None:
+        return False
+    fill(blank, place, <object>PyList_GET_ITEM(items, index))
+    return True

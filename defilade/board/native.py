@@ -5,9 +5,9 @@ from math import sqrt as sqrt
 from typing import Any
 
 
-def zeros(like: "array[int]", length: int) -> "array[int]":
-    """A table of zeros of the same type as another."""
-    return array(like.typecode, bytes(length * like.itemsize))
+def zeros(table: "array[int]", length: int) -> "array[int]":
+    """Zeros of the same type as a table. Compiled, it is that table if there is room."""
+    return array(table.typecode, bytes(length * table.itemsize))
 
 
 def ints(table: "array[int]") -> memoryview:
@@ -35,6 +35,11 @@ def count_bits(bits: int) -> int:
     return bits.bit_count()
 
 
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set."""
+    return (bits & -bits).bit_length() - 1
+
+
 def blank_tuple(length: int) -> Any:
     """Room for some items. `fill` every place once, and only then pass it to `tuple`."""
     return [None] * length
@@ -51,10 +56,29 @@ def place_of(items: list[Any], item: Any) -> int:
 
 
 def read_slot(thing: Any, name: str, descriptor: Any) -> Any:
-    """`getattr`, for a Struct. Compiled, it goes by the descriptor that its class has for the name."""
+    """`getattr`, for a Struct. Compiled, it goes by its class's descriptor for the name."""
     return getattr(thing, name)
 
 
 def write_slot(thing: Any, name: str, descriptor: Any, value: Any) -> None:
     """`setattr`, likewise, for a C class."""
     setattr(thing, name, value)
+
+
+def is_ascii(text: str) -> bool:
+    """`str.isascii`, for what is known to be a string."""
+    return text.isascii()
+
+
+def taken(idle: list[Any]) -> Any:
+    """The last item of a list that threads share, or None."""
+    try:
+        return idle.pop()
+    except IndexError:
+        return None
+
+
+def fill_from(blank: Any, place: int, items: list[Any], index: int) -> bool:
+    """`fill` with an item of a list, unless that is None."""
+    blank[place] = items[index]
+    return items[index] is not None

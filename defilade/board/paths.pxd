@@ -4,7 +4,8 @@ from cpython.array cimport array
 from defilade.board.board cimport Board
 from defilade.board.troops cimport Piece, Troops
 
-cdef int CLOSED, PASSED, BARRED
+cdef int CLOSED, PASSED, BARRED, ROOMY
+cdef list _IDLE
 cdef array _INTS
 
 
@@ -44,6 +45,8 @@ cdef class Search:
     cdef long straight, slant, links, backlinks, parents, marks, heads, ring, waiting, settled
     cdef long aimed, hexes
 
+    @cython.locals(x=long, y=long)
+    cdef run(self, Board board, Troops troops, Piece mover, long budget, tuple goal, tuple barred)
     @cython.locals(piece=Piece)
     cdef int lay_out(self, Troops troops, Piece mover) except -1
     @cython.locals(x=long, y=long, to_x=long, to_y=long, spare=long, across=long, down=long)
@@ -63,3 +66,7 @@ cdef class Search:
     cpdef int cost(self, tuple cell) except -2
     @cython.locals(x=int, y=int, node=long, end=long, length=long, place=long)
     cpdef tuple path(self, tuple cell)
+
+
+@cython.locals(search=Search)
+cpdef tuple way_to(Board board, Troops troops, Piece mover, long budget, tuple goal, tuple barred)

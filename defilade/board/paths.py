@@ -5,13 +5,15 @@ from array import array
 
 from defilade.board.board import Board
 from defilade.board.grid import Cell
-from defilade.board.native import blank_tuple, fill, ints, zeros
+from defilade.board.native import blank_tuple, fill, ints, taken, zeros
 from defilade.board.troops import Piece, Troops
 
 MAX_BUDGET = 1 << 30
 CLOSED = MAX_BUDGET + 2  # more points than any step could leave
 PASSED, BARRED = 1, 2
 _INTS = array("i")
+ROOMY = 4096  # a table no longer than this is kept for the next way
+_IDLE: list["Search"] = []
 
 
 class Steps:
@@ -105,9 +107,22 @@ class Search:
         goal: Cell | None = None,
         barred: tuple[Cell, ...] = (),
     ) -> None:
+        self.steps, self.table = Steps.__new__(Steps), _INTS
+        self.run(board, troops, mover, budget, goal, barred)
+
+    def run(
+        self,
+        board: Board,
+        troops: Troops,
+        mover: Piece,
+        budget: int,
+        goal: Cell | None,
+        barred: tuple[Cell, ...],
+    ) -> None:
+        """Search, in place of any earlier search."""
         if troops is None:
             raise TypeError("a search needs Troops")
-        self.board, self.budget, self.steps = board, budget, Steps.__new__(Steps)
+        self.board, self.budget = board, budget
         self.steps.prepare(board, mover)
         self.aimed = goal is not None
         self.goal_x = self.goal_y = 0
@@ -122,7 +137,7 @@ class Search:
     def lay_out(self, troops: Troops, mover: Piece) -> int:
         """Set the window and its tables, and mark the cells that units hold."""
         grid = self.board.grid
-        grid.index((mover.x, mover.y))
+        grid.place(mover.x, mover.y)
         if not grid.matches(troops.grid) or not mover.placed or not 0 <= self.budget <= MAX_BUDGET:
             raise ValueError("a search needs a unit on this board and a budget in range")
         self.hexes, self.width = grid.hexes, grid.width
@@ -136,7 +151,7 @@ class Search:
         self.ring = 1
         while self.ring <= self.board.dearest + self.board.diagonal:
             self.ring *= 2
-        self.table = zeros(_INTS, self.heads + self.ring)
+        self.table = zeros(self.table, self.heads + self.ring)
         self.work = ints(self.table)
         for node in range(self.columns):
             self.work[node] = self.work[size - 1 - node] = CLOSED
@@ -282,3 +297,18 @@ class Search:
             fill(cells, place, grid.cell(self.left + node - row * self.columns, self.top + row))
             node = self.work[self.parents + node]
         return tuple(cells)
+
+
+def way_to(
+    board: Board, troops: Troops, mover: Piece, budget: int, goal: Cell, barred: tuple[Cell, ...]
+) -> tuple[Cell, ...]:
+    """What a Search's `path` gives, but quicker, as it uses an earlier search's table again."""
+    search: Search | None = taken(_IDLE)
+    if search is None:
+        search = Search(board, troops, mover, budget, goal, barred)
+    else:
+        search.run(board, troops, mover, budget, goal, barred)
+    found = search.path(goal)
+    if search.heads < ROOMY:
+        _IDLE.append(search)
+    return found

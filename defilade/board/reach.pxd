@@ -7,25 +7,28 @@ from defilade.board.troops cimport Piece, Troops
 
 ctypedef long long bits
 
-cdef long BITS, FARTHEST, DEAREST, IMPASSABLE, PASSABLE, ODD_ROWS, REACHED, SPENT
-cdef array _LONGS
+cdef long BITS, FARTHEST, DEAREST, IMPASSABLE, PASSABLE, ODD_ROWS, HELD, REACHED, SPENT
+cdef list _IDLE
+
+
+cdef inline long _place(long corner, long bit, long inverse, long skipped) noexcept
 
 
 @cython.final
 @cython.no_gc
-@cython.freelist(2)
 cdef class Reach:
     cdef Board board
     cdef array table
     cdef bits* work
     cdef int left, top, stride, rows, per_word, last_row
-    cdef long size, dearest
+    cdef long size, dearest, skipped, inverse
     cdef bits one_row, but_last
 
-    @cython.locals(steps=Steps, row=int, one=bits)
+    @cython.locals(steps=Steps, word=long, one=bits)
     cdef bint lay_out(self, Board board, Piece mover, int budget) except -1
-    @cython.locals(whole=bits, usual=bits, one=bits, first=long, page=long, start=long, end=long, index=long, cost=long, word=long, shift=long)
-    cdef inline bint read_row(self, int row, const unsigned char *costs, int level) noexcept
+    cdef inline long corner(self, long word) noexcept
+    @cython.locals(whole=bits, unusual=bits, cells=bits, odd=bits, slope=long, first=long, place=long, row=long, start=long, index=long, cost=long)
+    cdef inline bint read_word(self, long word, const unsigned char *costs, int level) noexcept
     @cython.locals(bit=bits, column=int, row=int, at=long)
     cdef void put(self, int table, int x, int y, bint present) noexcept
     cdef inline bits below(self, long at) noexcept
@@ -34,9 +37,11 @@ cdef class Reach:
     cdef void step(self, long spent) noexcept
     @cython.locals(spent=long, word=long, x=int, y=int)
     cdef int spread(self, Piece mover, long budget, tuple barred) except -1
-    @cython.locals(cells=bits, word=long, row=int, count=long, place=long, first=long, shared=list)
+    @cython.locals(piece=Piece, cost=int)
+    cdef int hold(self, Troops troops, Piece mover, int radius) except -1
+    @cython.locals(cells=bits, word=long, count=long, place=long, shared=list)
     cdef tuple cells(self)
 
 
-@cython.locals(reach=Reach, piece=Piece, near=list, cost=int)
+@cython.locals(reach=Reach)
 cpdef tuple destinations(Board board, Troops troops, Piece mover, int budget, tuple barred)

@@ -5,15 +5,29 @@ from array import array
 
 from defilade.board.board import Board
 from defilade.board.grid import Cell
-from defilade.board.native import blank_tuple, count_bits, fill, longs, zeros
+from defilade.board.native import (
+    blank_tuple,
+    count_bits,
+    fill,
+    fill_from,
+    longs,
+    lowest_bit,
+    taken,
+    zeros,
+)
 from defilade.board.paths import Search, Steps
 from defilade.board.troops import Piece, Troops
 
 BITS = 62  # of a word, so that it can be shifted once and keep its sign
 FARTHEST = 29  # cells each way, so that a row fits in a word
 DEAREST = 4  # tables 1 to 4 have the cells of those costs
-IMPASSABLE, PASSABLE, ODD_ROWS, REACHED, SPENT = 0, 5, 6, 7, 8
-_LONGS = array("q")
+IMPASSABLE, PASSABLE, ODD_ROWS, HELD, REACHED, SPENT = 0, 5, 6, 7, 8, 9
+_IDLE: list["Reach"] = []  # kept, since making a table takes a fifth of the time
+
+
+def _place(corner: int, bit: int, inverse: int, skipped: int) -> int:
+    """Where a bit's cell is in the board's arrays. Its row is found without dividing."""
+    return corner + bit + (bit * inverse >> 16) * skipped
 
 
 class Reach:
@@ -24,10 +38,13 @@ class Reach:
     way of that cost ends in.
     """
 
+    def __init__(self) -> None:
+        self.table = array("q")
+
     def lay_out(self, board: Board, mover: Piece, budget: int) -> bool:
         """Fill the tables of terrain. False if the window has what only a Search can price."""
         grid, radius, one = board.grid, budget // board.straight, 1
-        level = board.level(grid.index((mover.x, mover.y)))
+        level = board.level(grid.place(mover.x, mover.y))
         if board.has_edges or not mover.placed or budget < 0 or radius > FARTHEST:
             return False
         steps: Steps = Steps.__new__(Steps)
@@ -40,35 +57,45 @@ class Reach:
         self.last_row = (self.per_word - 1) * self.stride
         self.one_row, self.but_last = (one << self.stride) - 1, (one << self.last_row) - 1
         self.size = (self.rows - 1) // self.per_word + 3
-        self.table = zeros(_LONGS, (SPENT + budget + 1 + DEAREST * board.diagonal) * self.size)
+        self.table = zeros(self.table, (SPENT + budget + 1 + DEAREST * board.diagonal) * self.size)
         self.work = longs(self.table)
-        for row in range(self.rows):  # noqa: SIM110
-            if not self.read_row(row, steps.costs, level):
+        self.skipped, self.inverse = grid.width - self.stride, 65536 // self.stride + 1
+        for word in range(1, self.size - 1):  # noqa: SIM110
+            if not self.read_word(word, steps.costs, level):
                 return False
         return True
 
-    def read_row(self, row: int, costs: bytes, level: int) -> bool:
-        """Sort the cells of a row by their cost. Most cost 1, so only the others are moved."""
-        first = (self.top + row) * self.board.grid.width + self.left
-        page, start, end = first >> 16, first & 65535, (first & 65535) + self.stride - 1
-        if end > 65536:
-            return False
-        kinds, ground = self.board.kind_in[page], self.board.ground_in[page]
-        work, size, word = self.work, self.size, 1 + row // self.per_word
-        shift, one = row % self.per_word * self.stride, 1
-        whole = usual = self.one_row - 1 << shift
-        for index in range(start, end):
-            cost = costs[kinds[index]]
-            if cost != 1 or ground[index] != level:
-                if cost > DEAREST or ground[index] != level:
-                    return False
-                usual ^= one << (shift + index - start + 1)
-                work[cost * size + word] |= one << (shift + index - start + 1)
-                self.dearest = max(self.dearest, cost)
-        work[size + word] |= usual
-        work[PASSABLE * size + word] |= whole & ~work[IMPASSABLE * size + word]
-        work[ODD_ROWS * size + word] |= whole if (self.top + row) & 1 else 0
-        return True
+    def corner(self, word: int) -> int:
+        """Where the cell that a word's first bit would stand for is in the board's arrays."""
+        return (self.top + (word - 1) * self.per_word) * self.board.grid.width + self.left - 1
+
+    def read_word(self, word: int, costs: bytes, level: int) -> bool:
+        """Sort the cells of a word by their cost. Most cost 1, so only the others are moved."""
+        work, size, first = self.work, self.size, (word - 1) * self.per_word
+        corner, skipped, inverse = self.corner(word), self.skipped, self.inverse
+        whole = unusual = slope = 0
+        for row in range(min(self.per_word, self.rows - first)):
+            place = corner + row * (self.stride + skipped) + 1
+            kinds, ground = self.board.kind_in[place >> 16], self.board.ground_in[place >> 16]
+            start, cells = place & 65535, 0
+            if start + self.stride - 1 > 65536:
+                return False
+            for index in range(start + self.stride - 2, start - 1, -1):
+                cells = 2 * cells + (costs[kinds[index]] != 1)
+                slope |= ground[index] ^ level
+            unusual |= cells << row * self.stride + 1
+            whole |= self.one_row - 1 << row * self.stride
+            odd = (self.top + first + row) & 1
+            work[ODD_ROWS * size + word] |= odd * (self.one_row - 1) << row * self.stride
+        work[size + word] = whole ^ unusual
+        while unusual:
+            cost = costs[self.board.kind(_place(corner, lowest_bit(unusual), inverse, skipped))]
+            if cost > DEAREST:
+                return False
+            work[cost * size + word] |= unusual & -unusual
+            self.dearest, unusual = max(self.dearest, cost), unusual & unusual - 1
+        work[PASSABLE * size + word] = whole & ~work[IMPASSABLE * size + word]
+        return slope == 0
 
     def put(self, table: int, x: int, y: int, present: bool) -> None:
         """Put a cell in a table, or take it out."""
@@ -126,23 +153,31 @@ class Reach:
                 work[REACHED * size + word] |= work[(SPENT + spent) * size + word]
         return 0
 
+    def hold(self, troops: Troops, mover: Piece, radius: int) -> int:
+        """Mark the cells that units hold. An enemy's cannot even be entered."""
+        for piece in troops.near(mover.x, mover.y, radius):
+            if max(abs(piece.x - mover.x), abs(piece.y - mover.y)) > radius:
+                continue
+            self.put(HELD, piece.x, piece.y, True)
+            if piece.team != mover.team and not (piece.altitude or mover.altitude):
+                for cost in range(1, self.dearest + 1):
+                    self.put(cost, piece.x, piece.y, False)
+        return 0
+
     def cells(self) -> tuple[Cell, ...]:
-        """Those that were reached, in reading order."""
-        grid, shared, count = self.board.grid, self.board.grid.cells, 0
-        for word in range(self.size):
-            count += count_bits(self.work[REACHED * self.size + word])
-        found, count = blank_tuple(count), 0
-        for row in range(self.rows):
-            cells = self.work[REACHED * self.size + 1 + row // self.per_word]
-            cells = (cells >> row % self.per_word * self.stride & self.one_row) >> 1
-            place = first = (self.top + row) * grid.width + self.left
+        """The free ones that were reached, in reading order."""
+        grid, shared, work, count = self.board.grid, self.board.grid.cells, self.work, 0
+        for word in range(1, self.size - 1):
+            work[REACHED * self.size + word] &= ~work[HELD * self.size + word]
+            count += count_bits(work[REACHED * self.size + word])
+        found, count, skipped, inverse = blank_tuple(count), 0, self.skipped, self.inverse
+        for word in range(1, self.size - 1):
+            cells, corner = work[REACHED * self.size + word], self.corner(word)
             while cells:
-                if cells & 1:
-                    if shared[place] is None:
-                        grid.cell(self.left + place - first, self.top + row)
-                    fill(found, count, shared[place])
-                    count += 1
-                cells, place = cells >> 1, place + 1
+                place = _place(corner, lowest_bit(cells), inverse, skipped)
+                if not fill_from(found, count, shared, place):
+                    fill(found, count, grid.cell(place % grid.width, place // grid.width))
+                cells, count = cells & cells - 1, count + 1
         return tuple(found)
 
 
@@ -150,15 +185,12 @@ def destinations(
     board: Board, troops: Troops, mover: Piece, budget: int, barred: tuple[Cell, ...]
 ) -> tuple[Cell, ...]:
     """What a Search's `destinations` gives, but quicker on level ground with no edges."""
-    reach: Reach = Reach.__new__(Reach)
+    reach: Reach = taken(_IDLE) or Reach()
     if board is None or troops is None or not reach.lay_out(board, mover, budget):
-        return Search(board, troops, mover, budget, None, barred).destinations()
-    near = troops.near(mover.x, mover.y, budget // board.straight)
-    for piece in near:
-        if piece.team != mover.team and not (piece.altitude or mover.altitude):
-            for cost in range(1, reach.dearest + 1):
-                reach.put(cost, piece.x, piece.y, False)
-    reach.spread(mover, budget, barred)
-    for piece in near:
-        reach.put(REACHED, piece.x, piece.y, False)
-    return reach.cells()
+        found = Search(board, troops, mover, budget, None, barred).destinations()
+    else:
+        reach.hold(troops, mover, budget // board.straight)
+        reach.spread(mover, budget, barred)
+        found = reach.cells()
+    _IDLE.append(reach)
+    return found

@@ -285,7 +285,11 @@ class Sight:
         if was_seen and target.witness >= 0:
             witness = self.troops.roster[target.witness]
             changed = target.dirty or witness.dirty
-            if witness.team == team and witness.placed and (not changed or self.sees(witness, target)):
+            if (
+                witness.team == team
+                and witness.placed
+                and (not changed or self.sees(witness, target))
+            ):
                 return True
         for sector in self.troops.sectors_near(target.x, target.y, self.limit):
             for watcher in sector:

@@ -42,6 +42,8 @@ cdef class Troops:
     @cython.locals(piece=Piece)
     cpdef mark_dirty_near(self, int x, int y, int radius)
     cpdef place(self, Piece piece, tuple cell)
+    @cython.locals(listed=bint)
+    cdef inline bint holds(self, Piece piece)
     cdef inline bint shows(self, Piece piece) noexcept
     @cython.locals(piece=Piece, swapped=bint)
     cpdef get(self, unit)

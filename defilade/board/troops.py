@@ -4,7 +4,7 @@ from operator import attrgetter
 from typing import Any
 
 from defilade.board.grid import Cell, Grid
-from defilade.board.native import count_bits, place_of
+from defilade.board.native import lowest_bit, place_of
 
 FEW = 32  # up to this many pieces, it is quicker to look at all than to keep them by sector
 WHOLE_BOARD = 12  # a sector of 1 << 12 cells each way holds any board
@@ -144,6 +144,11 @@ class Troops:
             entered.append(piece)
         self.mark_dirty(piece)
 
+    def holds(self, piece: Piece) -> bool:
+        """Whether a piece is on the board here, and is no copy."""
+        listed = 0 <= piece.number < len(self.roster) and self.roster[piece.number] is piece
+        return listed and piece.placed
+
     def shows(self, piece: Piece) -> bool:
         """Whether the lens lets a piece through."""
         return (piece.team | piece.seen) & self.viewer != 0
@@ -230,7 +235,7 @@ class Troops:
         found = _NOBODY if self.stand_in is None else [self.stand_in]
         swapped = -1 if self.stand_in is None else self.stand_in.number
         while bits:
-            number = count_bits((bits - 1) & ~bits)  # of the lowest bit
+            number = lowest_bit(bits)
             bits &= bits - 1
             piece = self.roster[number] if swapped != number < len(self.roster) else None
             if piece is not None and self.shows(piece) and piece.team != but_team:
@@ -284,6 +289,8 @@ class Troops:
             bits = self.around(mover.x, mover.y, 1)
             for x, y in path:
                 bits |= self.around(x, y, 1)
+            if not bits & (bits - 1) and self.stand_in is None and self.holds(mover):
+                return False  # the one bit is its own
             pieces = self.picked(bits, mover.team)
         else:
             pieces = self.near(mover.x, mover.y, reach)

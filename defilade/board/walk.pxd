@@ -3,6 +3,7 @@ cimport cython
 from defilade.board.board cimport Board
 
 
+@cython.no_gc
 cdef class Walk:
     cdef Board board
     cdef bint hexes, paired, grazed

@@ -28,7 +28,9 @@ def travel(world: World, unit: Row, route: Route, charging: bool, leaping: bool)
         return MoveUnderWay(world, unit).make(route, charging, leaping)
     last, everyone = len(route) - 1, (1 << len(truth.bits)) - 1
     # With no events to tell, only a side that loses the mover needs the cells that it saw.
-    unremarked = world.quiet and truth.sight().glimpses(unit, (route[last],), everyone)[0] == everyone
+    unremarked = (
+        world.quiet and truth.sight().glimpses(unit, (route[last],), everyone)[0] == everyone
+    )
     watchers = None if unremarked else truth.sight().glimpses(unit, route, everyone)
     _step(world, unit, route[last - 1] if last else origin, route[last], charging)
     _leave_trail(world, unit, route)

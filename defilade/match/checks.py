@@ -4,6 +4,7 @@ from operator import index
 from typing import Any
 
 from defilade.board.grid import Cell
+from defilade.board.native import is_ascii
 from defilade.components.orders import Attack, Charge, Move, Order, Plunge
 from defilade.ecs.codec import Codec
 from defilade.ecs.knowledge import Knowledge
@@ -15,7 +16,7 @@ from defilade.rules.tactics.movement import Route, fits, move_points, search, ta
 from defilade.rules.tactics.plunge import landings
 from defilade.rules.weapon import Weapon
 
-_FAR = 1_000_000
+_FAR: Any = 1_000_000
 
 
 def refuse(fault: str | None) -> None:
@@ -46,21 +47,23 @@ def _plainly_typed(orders: Any) -> bool:
     if type(orders) is not list:
         return False
     for order in orders:
-        if type(order) is Move:
-            plain = order.path is None and _is_cell(order.to)
-        elif type(order) is Attack:
-            weapon = order.weapon
-            plain = _is_name(order.target) and order.limb is None
-            plain = plain and (weapon is None or _is_name(weapon))
-        else:
-            return False
-        if not plain or not _is_name(order.unit):
+        kind = type(order)
+        if not (_plain_move(order) if kind is Move else kind is Attack and _plain_attack(order)):
             return False
     return True
 
 
+def _plain_move(order: Move) -> bool:
+    return order.path is None and _is_cell(order.to) and _is_name(order.unit)
+
+
+def _plain_attack(order: Attack) -> bool:
+    named = _is_name(order.unit) and _is_name(order.target)
+    return named and order.limb is None and (order.weapon is None or _is_name(order.weapon))
+
+
 def _is_name(given: Any) -> bool:
-    return type(given) is str and (given.isascii() or given.isprintable())  # no lone surrogate
+    return type(given) is str and (is_ascii(given) or given.isprintable())  # no lone surrogate
 
 
 def _is_cell(given: Any) -> bool:

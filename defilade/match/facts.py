@@ -1,8 +1,8 @@
-"""What a side knows: the half of a View that asks nothing about orders."""
+"""What a side knows: the part of a View that asks nothing about orders."""
 
 from collections.abc import Iterable, Sequence
 from operator import index
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 import msgspec
 
@@ -36,11 +36,11 @@ T = TypeVar("T")
 class Facts:
     """The state of play, the units and the terrain, as one side knows them."""
 
-    __slots__ = ("_book", "_known", "_open", "_story")
+    __slots__ = ("_book", "_known", "_story")
 
-    def __init__(self, known: Knowledge, story: Story, book: Rulebook) -> None:
-        self._known, self._story, self._book = known, story, book
-        self._open = known.turn_fault is None
+    _known: Knowledge
+    _story: Story
+    _book: Rulebook
 
     @property
     def side(self) -> str:
@@ -70,7 +70,7 @@ class Facts:
     @property
     def can_order(self) -> bool:
         """Whether it is the side's turn, with steps left, in a match that goes on."""
-        return self._open
+        return self._known.turn_fault is None
 
     @property
     def battlefield(self) -> Battlefield:
@@ -123,7 +123,7 @@ class Facts:
         """How many events the side has been told: the `since` that gives only later ones."""
         return self._story.length
 
-    def events(self, since: int = 0) -> list[Event]:
+    def events(self, since: SupportsIndex = 0) -> list[Event]:
         """The side's own story, less its first `since` events."""
         return self._story.since(max(0, index(since)))
 

@@ -1,45 +1,40 @@
-"""A match: orders go in, and events come out."""
+"""A match: how it starts, what its referee can ask, and its copies."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from operator import index
 from typing import Any, TypeVar
-from weakref import ref
 
 import msgspec
 
 from defilade.components import Component, Profile, Result
-from defilade.components.events import Event
 from defilade.components.orders import Order
-from defilade.components.referee import LoadDice, RefereeOrder
+from defilade.components.referee import LoadDice
 from defilade.ecs.agenda import Agenda
 from defilade.ecs.codec import State
 from defilade.ecs.dice import PURPOSES, KeyedDice, seed_bytes
 from defilade.ecs.extension import Extension
 from defilade.ecs.knowledge import Knowledge, known_to, may_see, through_lens
-from defilade.ecs.step import Step
 from defilade.ecs.world import World
 from defilade.match.actions import field_for
-from defilade.match.checks import checked_cell, checked_orders, refuse
+from defilade.match.checks import checked_cell, refuse
 from defilade.match.imagination import imagined_entities, imagined_unit
-from defilade.match.planning import plan
 from defilade.match.rollout import POLICIES, Rollout
 from defilade.match.roster import entry
 from defilade.match.rulebook import Rulebook, needed_extensions, rulebook
 from defilade.match.snapshot import Saved, SnapshotError, check_entities, pack, unpack
-from defilade.match.story import Story, add_chapters
+from defilade.match.story import Story
+from defilade.match.turns import Stories, Turns
 from defilade.match.view import View
-from defilade.rules.refusals import IllegalOrder
 from defilade.rules.ruleset import RULES_VERSION
 from defilade.rules.terrain import Tile
 from defilade.rules.unit import Unit
 from defilade.scenarios.scenario import Scenario
 
 C = TypeVar("C", bound=Component)
-Stories = Callable[[], Mapping[str, Sequence[Event]]]
 
 
-class Match:
+class Match(Turns):
     """One game of a scenario. The same seed and orders always give the same match.
 
     Its own queries are the referee's, and see everything: hand players a `view`. Matches share
@@ -57,14 +52,8 @@ class Match:
         self._run(Agenda("start"), None)
 
     def _adopt(self, world: World) -> "Match":
-        self._book: Rulebook = world.book
-        self._world: World = world
         self._scenario = world.scenario
-        self._stories = dict.fromkeys(world.truth.field.sides, Story())
-        self._earlier: Stories | None = None
-        self._views: dict[str, ref[View]] = {}
-        self._listeners: list[Callable[[Step], None]] = []
-        self._announcing = False
+        self._begin(world, _imagined)
         return self
 
     @property
@@ -90,21 +79,6 @@ class Match:
     def sides(self) -> tuple[str, ...]:
         """The sides, in order of play."""
         return self._world.clock().order
-
-    @property
-    def active_side(self) -> str:
-        """The side whose turn it is."""
-        return self._world.clock().active
-
-    @property
-    def round(self) -> int:
-        """The round, from 1. It is 0 while units are being deployed."""
-        return self._world.clock().round
-
-    @property
-    def result(self) -> Result | None:
-        """None until the match ends; then its `winner` (None for a draw) and `reason`."""
-        return self._world.result()
 
     @property
     def points(self) -> dict[str, int]:
@@ -142,48 +116,6 @@ class Match:
         rows = self._world.truth.troops.roster
         return [entry(self._world, row) for row in rows if row.side == side and row.hp]
 
-    def view(self, side: str) -> View:
-        """What a side knows now. It does not change as the match goes on."""
-        # Held weakly, so that an idle match does not pay for views that nobody is looking at.
-        held = self._views.get(side)
-        view = held() if held else None
-        if view is None:
-            sides = self._world.truth.field.sides
-            if side not in sides:
-                raise IllegalOrder("unknown_side")
-            if self._earlier is not None:
-                self._recall()
-            known = known_to(self._world, sides[sides.index(side)])
-            view = View(known, self._stories[side], self._book, _imagined)
-            self._views[side] = ref(view)
-        return view
-
-    def act(
-        self, orders: Order | Iterable[Order | dict[str, Any]], side: str | None = None
-    ) -> list[Event]:
-        """Run one step of the active side's orders, or raise IllegalOrder and change nothing.
-
-        With `side`, it is refused unless that side is active, and gives only that side's events.
-        """
-        active, checked = self._check_turn(side), checked_orders(self._book.codec, orders)
-        if not checked:
-            return []
-        known = through_lens(self._world, active)
-        return self._run(plan(known, self.view, self._book.vetoes, checked), side)
-
-    def end_turn(self, side: str | None = None) -> list[Event]:
-        """End the active side's turn. `side` is as for `act`."""
-        self._check_turn(side)
-        return self._run(Agenda("end_turn"), side)
-
-    def referee(
-        self, orders: RefereeOrder | Iterable[RefereeOrder | dict[str, Any]]
-    ) -> list[Event]:
-        """Run one step of the host's orders, in anybody's turn."""
-        self._check_turn(None)
-        checked = self._book.codec.referee_orders(orders)
-        return self._run(Agenda("referee", checked), None) if checked else []
-
     def load_dice(self, **faces: int | Sequence[int]) -> None:
         """Fix the next rolls, for tests: `load_dice(to_hit=18, d10=5, damage=[6, 2])`.
 
@@ -198,53 +130,6 @@ class Match:
             key: each if hasattr(each, "__len__") else [each] for key, each in faces.items()
         }
         self.referee(LoadDice(listed))
-
-    def _check_turn(self, side: str | None) -> str:
-        if self._announcing:
-            raise RuntimeError("a step cannot be started from inside a listener")
-        if side is not None and side not in self._stories:
-            raise IllegalOrder("unknown_side")
-        truth = self._world.truth
-        if truth.result is not None:
-            raise IllegalOrder("match_over")
-        active = truth.clock.active
-        if side is not None and side != active:
-            raise IllegalOrder("not_your_turn")
-        return active
-
-    def _run(self, agenda: Agenda, side: str | None) -> list[Event]:
-        world, heard = self._world, bool(self._listeners)
-        active = world.clock().active if heard else ""
-        world.run(agenda, heard)
-        self._views = {}
-        add_chapters(self._stories, world.told)
-        told = dict(zip(self._stories, world.told, strict=True)) if heard or side else {}
-        events = world.events if side is None else told[side]
-        if heard:
-            self._announce(Step(agenda.kind, active, agenda.orders, world.stages, told))
-        return events
-
-    def _announce(self, step: Step) -> None:
-        """Every listener hears of a step, in order, even if an earlier one raises."""
-        failure, self._announcing = None, True
-        for listener in tuple(self._listeners):
-            try:
-                listener(step)
-            except BaseException as error:
-                failure = failure or error
-        self._announcing = False
-        if failure is not None:
-            raise failure
-
-    def add_listener(self, listener: Callable[[Step], None]) -> None:
-        """Have a function called with each Step once it has happened. Forks do not inherit it."""
-        if not callable(listener):
-            raise TypeError(f"a listener is a function, not {listener!r}")
-        self._listeners.append(listener)
-
-    def remove_listener(self, listener: Callable[[Step], None]) -> None:
-        """Stop calling a listener."""
-        self._listeners.remove(listener)
 
     def fork(self) -> "Match":
         """An independent copy, with the same dice to come."""
@@ -280,13 +165,6 @@ class Match:
     def state(self) -> State:
         """Every entity's components, as plain data: `state()["r1"]["Health"]["hp"]`."""
         return self._world.state()
-
-    def _recall(self) -> None:
-        if self._earlier is not None:
-            earlier = self._earlier()
-            for side, story in self._stories.items():
-                self._stories[side] = Story().continued([*earlier.get(side, ()), *story.since(0)])
-            self._earlier = None
 
     def snapshot(self) -> bytes:
         """The whole match, seed and stories included, for `restore`."""

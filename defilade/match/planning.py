@@ -40,16 +40,17 @@ from defilade.rules.tactics.melee import guard_fault
 from defilade.rules.tactics.movement import (
     Route,
     fits,
-    move_points,
     retreat,
     route_fault,
-    search,
+    route_to,
     threats_to,
 )
 
 MAX_ORDERS = 50_000
 
-_SECONDARY = 8  # the free shot, beside the parts that SPENDING has
+_MOVE: int = SPENDING[Move.spends]
+_ACTION: int = SPENDING[Attack.spends]
+_SECONDARY = 8  # the free shot
 _ON_THE_BOARD = {Move, FallBack, Charge, Plunge, Spot}
 _ON_THE_BOARD |= {Face, GoToGround, RaiseShield, FormRing, Guard}
 
@@ -61,7 +62,7 @@ class Plan:
     view_of: Any  # gives a side's View, which costs time for each unit: only house rules need one
     view: Any
     vetoes: tuple[Any, ...]
-    orders: list[Any]
+    orders: list[Order]
     agenda: Agenda
     spent: dict[str, int]
     ends: dict[str, Cell]
@@ -87,7 +88,7 @@ class Plan:
             for place in range(len(self.orders)):
                 self._first_pass(self.orders[place])
             for place in range(len(self.orders)):
-                order = self.orders[place]
+                order: Order = self.orders[place]
                 if type(order) is not Move and type(order) is not FallBack:
                     self._second_pass(self._placed(order.unit), order)
                 if self.vetoes:
@@ -111,7 +112,8 @@ class Plan:
         else:
             return
         self.ends[unit.id] = route[len(route) - 1] if route else unit.cell
-        self.agenda.moves.append(PlannedMove(order, unit.cell, route, self.attacks.get(unit.id)))
+        attack = self.attacks.get(unit.id) if self.attacks else None
+        self.agenda.moves.append(PlannedMove(order, unit.cell, route, attack))
 
     def _second_pass(self, unit: Row, order: Any) -> None:
         kind = type(order)
@@ -125,7 +127,7 @@ class Plan:
             self._stance(unit, order)
             self.agenda.stances.append(order)
 
-    def _ready(self, order: Any) -> Row:
+    def _ready(self, order: Order) -> Row:
         unit, kind = own_unit(self.known, order.unit), type(order)
         if self.known.clock.round == 0:
             refuse(None if order.while_deploying else "deploying")
@@ -133,14 +135,19 @@ class Plan:
             raise IllegalOrder("off_table")
         used: int = self.spent.get(unit.id, 0)
         used |= unit.moved + 2 * unit.acted + _SECONDARY * unit.fired_secondary
-        needs: int = SPENDING[order.spends if kind is Move or kind is Attack else order.spending()]
-        if kind is Attack and not used & _SECONDARY and _is_secondary(unit, order.weapon):
-            needs = _SECONDARY
-            self.free_shots.append(order)
+        needs: int = _MOVE if kind is Move else self._needs(unit, order, used)
         if used & needs:
             raise IllegalOrder("already_moved" if used & needs & 1 else "already_acted")
         self.spent[unit.id] = used | needs
         return unit
+
+    def _needs(self, unit: Row, order: Any, used: int) -> int:
+        if type(order) is not Attack:
+            return SPENDING[order.spending()]
+        if used & _SECONDARY or not _is_secondary(unit, order):
+            return _ACTION
+        self.free_shots.append(order)
+        return _SECONDARY
 
     def _placed(self, name: str) -> Row:
         unit = self.known.row(name)
@@ -169,7 +176,9 @@ class Plan:
         return self.reserved
 
     def _move(self, unit: Row, order: Move) -> Route:
-        known, route, goal = self.known, order.path, order.to
+        known = self.known
+        route: Route | None = order.path
+        goal: Cell | None = order.to
         if route:
             route = route[1:] if route[0] == unit.at else route
             goal = goal or (route[-1] if route else unit.at)
@@ -177,7 +186,7 @@ class Plan:
             raise IllegalOrder(
                 "malformed", "a move needs a cell to go to, or a path that ends there"
             )
-        if goal == unit.at:
+        if unit.is_at(goal):
             raise IllegalOrder("already_there")
         self._claim(unit, goal)
         if route:
@@ -185,7 +194,7 @@ class Plan:
                 on_board(known, cell)
             refuse(route_fault(known, unit, route))
             return route
-        found = search(known, unit, move_points(known, unit), goal).path(goal)
+        found = route_to(known, unit, goal)
         refuse(None if found else "unreachable")
         return found
 
@@ -265,9 +274,9 @@ class Plan:
             refuse(guard_fault(known, unit, known.row(order.ward)))
 
 
-def _is_secondary(unit: Row, name: str | None) -> bool:
+def _is_secondary(unit: Row, order: Attack) -> bool:
     for weapon in unit.weapons:
-        if name is None or weapon.name == name:
+        if order.weapon is None or weapon.name == order.weapon:
             return "secondary" in weapon.tags
     return False
 

@@ -1,8 +1,8 @@
 """The events that a side has been told, in a form that views and forks can share."""
 
-from collections.abc import Sequence
 from typing import Any
 
+from defilade.board.native import blank_tuple, fill
 from defilade.components.events import Event
 
 
@@ -15,9 +15,15 @@ class Story:
     def __init__(self, length: int = 0, chapters: Any = None) -> None:
         self.length, self.chapters = length, chapters
 
-    def continued(self, events: Sequence[Event]) -> "Story":
+    def continued(self, events: list[Event]) -> "Story":
         """This story with more events."""
-        return Story(self.length + len(events), (self.chapters, *events)) if events else self
+        if not events:
+            return self
+        chapters = blank_tuple(1 + len(events))
+        fill(chapters, 0, self.chapters)
+        for place in range(len(events)):
+            fill(chapters, 1 + place, events[place])
+        return Story(self.length + len(events), tuple(chapters))
 
     def since(self, cursor: Any) -> list[Event]:
         """The events after the first `cursor` of them."""
@@ -35,5 +41,6 @@ class Story:
 def add_chapters(stories: dict[str, Story], told: list[list[Event]]) -> None:
     """Continue each side's story with its share of a step's events."""
     story: Story
+    place: int
     for place, (side, story) in enumerate(stories.items()):
         stories[side] = story.continued(told[place])

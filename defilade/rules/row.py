@@ -160,7 +160,9 @@ class Row(Piece):
 
     def is_at(self, cell: Cell) -> bool:
         """Whether it stands in a cell."""
-        return self.at is cell or self.at == cell
+        x: int = cell[0]
+        y: int = cell[1]
+        return self.placed and self.x == x and self.y == y
 
     def in_play(self) -> bool:
         """Whether it is alive, has arrived and has not left."""

@@ -11,7 +11,7 @@ from defilade.components.base import MATCH
 from defilade.ecs.codec import State
 from defilade.ecs.extension import Extension
 from defilade.match import Match
-from defilade.match.match import Stories
+from defilade.match.turns import Stories
 from defilade.replays.engine import needed_extensions, offered_extensions
 from defilade.replays.format.baseline import baseline, copied, put
 from defilade.replays.format.errors import MAX_RELEASES, ReplayError, reading

@@ -9,9 +9,8 @@ from recordings import battle, linked, recorded, records, reheaded, usual, whims
 import defilade as d
 from defilade import replays
 from defilade.components import Health
-from defilade.effects.strikes import strike
+from defilade.effects import units
 from defilade.replays import Difference
-from defilade.systems import penetration
 
 
 def shoot(match, d20=15):
@@ -27,11 +26,8 @@ def shot(d20=15, **options):
 def test_a_changed_rule_is_named_and_the_file_still_plays_back(monkeypatch):
     data = reheaded(shot(), rules_version=0)
 
-    def harder(world, blow, chain):
-        blow.damage += 1
-        strike(world, blow, chain)
-
-    monkeypatch.setattr(penetration, "strike", harder)
+    # Compiled rules call each other directly, so it is what they make that is changed.
+    monkeypatch.setattr(units, "Health", lambda hp: Health(hp - 1))
     verdict = replays.verify(data)
     assert (verdict.status, verdict.step, verdict.steps) == ("diverged", 2, 3)
     assert verdict.changes[0] == Difference("penetration", "A", "Health", "hp", 95, 94)

@@ -19,7 +19,8 @@ def _friends_beside(picture: Picture, unit: Row) -> list[Row]:
 def group_of(picture: Picture, unit: Row) -> list[Row]:
     """The allies joined to a unit by adjacency, itself first. A ring is a group of its own."""
     ring = in_ring(picture, unit)
-    group, joined = [unit], {unit.id}
+    group: list[Row] = [unit]
+    joined = {unit.id}
     for member in group:
         for other in _friends_beside(picture, member):
             if other.id not in joined:
@@ -180,21 +181,25 @@ def blockers(picture: Picture, mover: Row, cell: Cell) -> list[Row]:
     if not picture.rules.blocking or mover.altitude:
         return held
     for enemy in picture.troops.within(cell, 1):
-        if not enemy.hostile(mover) or enemy.altitude or enemy.cell == cell or enemy in held:
+        if not enemy.hostile(mover) or enemy.altitude or enemy.is_at(cell) or enemy in held:
             continue
         if not picture.touching(cell, 0, enemy):
             continue
         if in_ring(picture, enemy) or not could_hold(picture, enemy, cell):
             continue
-        group = [member for member in group_of(picture, enemy) if not member.altitude]
-        hands = sum([2 if member.size >= LARGE else 1 for member in group])
-        engaged = {
-            other.id
-            for member in group
-            for other in picture.neighbours(member)
-            if other.hostile(enemy) and other.id != mover.id and not other.altitude
-            if cell != mover.cell or not _has_arrived(other)
-        }
-        if len(engaged) < hands + picture.rules.extra_blocked or in_unbroken_line(picture, enemy):
-            held += group
+        group: list[Row] = [member for member in group_of(picture, enemy) if not member.altitude]
+        if _has_a_hand_free(picture, group, mover, cell) or in_unbroken_line(picture, enemy):
+            held.extend(group)
     return held
+
+
+def _has_a_hand_free(picture: Picture, group: list[Row], mover: Row, cell: Cell) -> bool:
+    hands: int = picture.rules.extra_blocked
+    engaged: set[str] = set()
+    for member in group:
+        hands += 2 if member.size >= LARGE else 1
+        for other in picture.neighbours(member):
+            counts = other.hostile(member) and other.id != mover.id and not other.altitude
+            if counts and (cell != mover.cell or not _has_arrived(other)):
+                engaged.add(other.id)
+    return len(engaged) < hands

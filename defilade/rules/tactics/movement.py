@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from defilade.board.grid import Cell, Edge
-from defilade.board.paths import MAX_BUDGET, Search, Steps
+from defilade.board.paths import MAX_BUDGET, Search, Steps, way_to
 from defilade.board.reach import destinations
 from defilade.rules.picture import Picture
 from defilade.rules.row import Row
@@ -46,6 +46,12 @@ def search(picture: Picture, unit: Row, budget: int, goal: Cell | None) -> Searc
     return Search(picture.board, picture.troops, unit, budget, goal, barred_cells(picture, unit))
 
 
+def route_to(picture: Picture, unit: Row, goal: Cell) -> Route:
+    """The cheapest route to a goal in one move. It is empty if there is none."""
+    points, barred = move_points(picture, unit), barred_cells(picture, unit)
+    return way_to(picture.board, picture.troops, unit, points, goal, barred)
+
+
 def in_reach(picture: Picture, unit: Row) -> tuple[Cell, ...]:
     """The free cells that a unit can get to in one move, in reading order."""
     points, barred = move_points(picture, unit), barred_cells(picture, unit)
@@ -82,12 +88,15 @@ def route_fault(picture: Picture, unit: Row, route: Route) -> str | None:
 
 def walk(picture: Picture, unit: Row, route: Route) -> tuple[Route, str | None]:
     """The part of a route that a unit covers, and the reason if that is not all of it."""
-    length, reason = len(route), None
+    length: int = len(route)
+    reason = None
     if route and picture.troops.meets_enemy(unit, route):
         length, reason = _obstruction(picture, unit, route)
     while length and taken(picture, unit, route[length - 1]):
         length, reason = length - 1, reason or "occupied"
-    return route[:length] if length < len(route) else route, reason
+    if length < len(route):
+        return route[:length], reason
+    return route, reason
 
 
 def taken(picture: Picture, unit: Row, cell: Cell) -> bool:
