@@ -33,6 +33,7 @@ ANNOTATED = {
     "systems": "movement spotting targeting penetration casualties victory turn_end turn_start"
     " reports",
     "match": "checks planning previews rollout story facts choices turns",
+    "bots": "random",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
 }

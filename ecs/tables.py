@@ -82,7 +82,12 @@ class Tables:
 
     def query(self, kind: type[Component], *more: type[Component]) -> list[Any]:
         """`(entity, component, ...)` for each entity that has all these types, in order of name."""
-        return query(self.entities, self.holders, (kind, *more)) if self.holders.get(kind) else []
+        return query(self.entities, self.holders, (kind, *more)) if self.in_use(kind) else []
+
+    def in_use(self, kind: type[Component]) -> bool:
+        """Whether any entity has a type of component."""
+        names: set[str] | None = self.holders.get(kind)
+        return names is not None and len(names) > 0
 
     def clock(self) -> Clock:
         """Whose turn it is."""
@@ -138,8 +143,9 @@ class Tables:
 
     def compact(self, entity: str) -> None:
         """Give back the room of the components that an entity has lost for good."""
+        held: dict[type, Any] = self.entities[entity]
         if not self.quiet:
-            self.entities[entity] = dict(self.entities[entity].items())
+            self.entities[entity] = {kind: held[kind] for kind in held}
 
     def commit(self) -> None:
         """Keep the writes in the journal."""

@@ -33,6 +33,7 @@ class Truth(Picture):
     clock: Clock
     result: Result | None
     standings: dict[str, Standing]
+    ranked: list[int]  # what `by_name` last gave
     unaware: int  # the number of units that are unaware
     bits: dict[str, int]
     team_bits: dict[str, int]
@@ -51,7 +52,7 @@ class Truth(Picture):
     def __init__(self, field: Battlefield, modifiers: Modifiers | None) -> None:
         Picture.__init__(self, field, modifiers)
         self.bits, self.team_bits, self.result = field.bits, field.team_bits, None
-        self.teams, self.playing, self.scoring = field.alliances, 0, 0
+        self.teams, self.playing, self.scoring, self.ranked = field.alliances, 0, 0, []
         self.living = dict.fromkeys((0, *self.bits.values()), 0)
         self.present, self.unaware, self.standings = self.living.copy(), 0, {}
         self.sensed, self.dying, self.broken, self.scenery, self.shared = {}, {}, {}, {}, False
@@ -70,13 +71,20 @@ class Truth(Picture):
         twin.bits, twin.team_bits, twin.boards = self.bits, self.team_bits, self.boards
         twin.clock, twin.result, twin.unaware = self.clock, self.result, self.unaware
         twin.playing, twin.scoring = self.playing, self.scoring
-        twin.standings, twin.teams = self.standings, self.teams
+        twin.standings, twin.teams, twin.ranked = self.standings, self.teams, self.by_name()
         twin.living, twin.present = self.living.copy(), self.present.copy()
         twin.sensed, twin.dying = self.sensed.copy(), self.dying.copy()
         twin.broken, twin.scenery = self.broken.copy(), self.scenery
         twin.kept_sight = self.blank_sight.among(self.board, troops)
         twin.shared = self.shared = True
         return twin
+
+    def by_name(self) -> list[int]:
+        """The rows' numbers, in order of id."""
+        if len(self.ranked) != len(self.troops.roster):
+            ranked = sorted([(row.id, row.number) for row in self.troops.roster])
+            self.ranked = [number for _, number in ranked]
+        return self.ranked
 
     def take_field(self, field: Battlefield, entities: dict[str, dict[type, Any]]) -> None:
         """Change to a battlefield that has more kinds of terrain, and is otherwise the same."""

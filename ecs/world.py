@@ -137,25 +137,24 @@ class World(Reporting):
             lapsing |= row.lapsing
         for lapse in lapses:
             if lapse.bit & lapsing:
-                self._end(lapse, self._rows_with(lapse, bit))
-            elif not lapse.bit and (names := self.holders.get(lapse.kind)):
-                self._end(lapse, [it for it in names if not side or self._starts_turn(it, side)])
+                self._end_in_rows(lapse, bit)
+            elif not lapse.bit and self.in_use(lapse.kind):
+                for name in sorted(self.holders[lapse.kind]):
+                    if side is None or self._starts_turn(name, side):
+                        self._end(lapse, name)
 
-    def _end(self, lapse: Lapse, entities: list[str]) -> None:
-        if not self.quiet:  # the journal shows their order
-            entities.sort()
-        for name in entities:
-            if lapse.field is None:
-                self.remove(name, lapse.kind)
-            else:
-                self.set(name, lapse.reset(self.get(name, lapse.kind)))
+    def _end_in_rows(self, lapse: Lapse, bit: int) -> None:
+        number: int
+        for number in self.truth.by_name():
+            row: Row = self.truth.troops.roster[number]
+            if row.lapsing & lapse.bit and (not bit or (row.bit == bit and row.hp > 0)):
+                self._end(lapse, row.id)
 
-    def _rows_with(self, lapse: Lapse, bit: int) -> list[str]:
-        return [
-            row.id
-            for row in self.truth.troops.roster
-            if row.lapsing & lapse.bit and (not bit or (row.bit == bit and row.hp > 0))
-        ]
+    def _end(self, lapse: Lapse, entity: str) -> None:
+        if lapse.field is None:
+            self.remove(entity, lapse.kind)
+        else:
+            self.set(entity, lapse.reset(self.get(entity, lapse.kind)))
 
     def _starts_turn(self, entity: str, side: str) -> bool:
         row: Row | None = self.truth.troops.get(entity)

@@ -34,7 +34,8 @@ def _pass_on(world: World, clock: Clock) -> None:
     left = world.truth.playing
     if clock.round:
         look_round(world, clock.active)
-        _clear_eyes(world, clock.active)
+        if world.in_use(Blindness):
+            _clear_eyes(world, clock.active)
     active = first_to_play(
         world, left if clock.round else left & still_deploying(world), clock.active
     )

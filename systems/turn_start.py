@@ -30,8 +30,10 @@ class TurnStart(System):
         world.emit(TurnStarted(clock.active, clock.round))
         if clock.round:
             world.expire("next_turn", clock.active)
-            _clear_smoke(world, clock)
-            _bring_on(world, clock)
+            if world.in_use(Smoke):
+                _clear_smoke(world, clock)
+            if world.in_use(Reserve):
+                _bring_on(world, clock)
             if world.truth.rules.detection == "percentile":
                 _seek(world, clock.active)
 

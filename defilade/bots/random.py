@@ -1,12 +1,21 @@
 """The bottom of the ladder."""
 
+from collections.abc import Sequence
 from random import Random
+from typing import TypeVar
 
 from defilade.bots.legal import allowed
 from defilade.components.orders import Attack, Move, Order
 from defilade.match import View
 
+T = TypeVar("T")
+
 _EXTRA = 0.2  # how often a unit that could also move or attack gives one of its extra orders
+
+
+def _one_of(choices: Sequence[T], share: float) -> T:
+    place: int = int(share * len(choices))
+    return choices[place]
 
 
 class RandomBot:
@@ -24,14 +33,15 @@ class RandomBot:
         draw, taken, unusual = self._random.random, set(), False
         orders: list[Order] = []
         for unit in view.units:
-            targets, cells = view.targets(unit.id), view.reachable(unit.id)
-            extras = view.extra_orders(unit.id)
+            name = unit.id
+            targets, cells = view.targets(name), view.reachable(name)
+            extras = view.extra_orders(name)
             if extras and (not (targets or cells) or draw() < _EXTRA):
-                orders.append(extras[int(draw() * len(extras))])
+                orders.append(_one_of(extras, draw()))
                 unusual = True
             elif targets and (draw() < 0.5 or not cells):
-                orders.append(Attack(unit.id, targets[int(draw() * len(targets))]))
-            elif cells and (cell := cells[int(draw() * len(cells))]) not in taken:
+                orders.append(Attack(name, _one_of(targets, draw())))
+            elif cells and (cell := _one_of(cells, draw())) not in taken:
                 taken.add(cell)
-                orders.append(Move(unit.id, cell))
+                orders.append(Move(name, cell))
         return allowed(view, orders) if unusual else orders

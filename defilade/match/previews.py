@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from defilade.board.grid import Cell
+from defilade.board.native import blank_tuple, fill
 from defilade.components.orders import (
     Attack,
     AttackOrder,
@@ -81,12 +82,15 @@ def targets(known: Knowledge, name: str, weapon_name: str | None, at: Any) -> tu
 
 
 def _all_targets(known: Knowledge, unit: Row, weapon: Weapon) -> tuple[str, ...]:
-    found = [enemy.id for enemy in seen_targets(known, unit, weapon)]
-    if known.contacts or known.marked_units:
-        for name in sorted({*known.contacts, *known.marked_units}):
-            if known.troops.get(name) is None and not blind_fault(known, unit, name, weapon, False):
-                found.append(name)
-    return tuple(found)
+    enemies = seen_targets(known, unit, weapon)
+    names = blank_tuple(len(enemies))
+    for place in range(len(enemies)):
+        enemy: Row = enemies[place]
+        fill(names, place, enemy.id)
+    if not (known.contacts or known.marked_units):
+        return tuple(names)
+    unseen = [it for it in {*known.contacts, *known.marked_units} if known.troops.get(it) is None]
+    return (*names, *sorted([it for it in unseen if not blind_fault(known, unit, it, weapon, False)]))
 
 
 def with_unit_at(known: Knowledge, unit: Row, cell: Cell) -> Knowledge:

@@ -62,7 +62,8 @@ class Turns:
         view: View | None = None if held is None else held()
         if view is None:
             known = known_to(self._world, _own_name(self._world, side))
-            self._recall()
+            if self._earlier is not None:
+                self._recall()
             view = View(known, self._stories[side], self._book, self._imagine)
             self._views[side] = ref(view)
         return view

@@ -49,18 +49,6 @@ class Aim:
     d10_bonus: int
     thinned: Any  # for a squad's plunge, the ways in which the fall costs it a model first
 
-    def __init__(
-        self, attacker: Row, target: Row | None, cell: Cell, weapon: Weapon, sight: str
-    ) -> None:
-        self.attacker, self.target, self.origin, self.cell = attacker, target, attacker.at, cell
-        self.weapon, self.blast, self.melee = weapon, weapon.blast, weapon.range is None
-        self.sight, self.indirect = sight, not self.melee and sight == "blocked"
-        self.from_above = self.indirect or (len(weapon.tags) > 0 and weapon.from_above)
-        self.limb = self.target_object = self.ward = self.place = self.cover = None
-        self.bonus = self.need = self.protection = self.toughness = 0
-        self.concealment = self.d10_bonus = self.thinned = 0
-        self.modifiers, self.covered, self.bands, self.at_cell = {}, (), (), False
-
     def add(self, name: str, amount: int) -> None:
         """Add to the d20."""
         self.modifiers[name] = amount
@@ -92,6 +80,19 @@ class Aim:
             self.cover, self.protection, self.covered, self.toughness, self.bands,
             self.concealment, self.d10_bonus, picture.field.rules,
         )  # fmt: skip
+
+
+def _aim(attacker: Row, target: Row | None, cell: Cell, weapon: Weapon, sight: str) -> Aim:
+    aim: Aim = Aim.__new__(Aim)
+    aim.attacker, aim.target, aim.origin, aim.cell = attacker, target, attacker.at, cell
+    aim.weapon, aim.blast, aim.melee = weapon, weapon.blast, weapon.range is None
+    aim.sight, aim.indirect = sight, not aim.melee and sight == "blocked"
+    aim.from_above = aim.indirect or (len(weapon.tags) > 0 and weapon.from_above)
+    aim.limb = aim.target_object = aim.ward = aim.place = aim.cover = None
+    aim.bonus = aim.need = aim.protection = aim.toughness = 0
+    aim.concealment = aim.d10_bonus = aim.thinned = 0
+    aim.modifiers, aim.covered, aim.bands, aim.at_cell = {}, (), (), False
+    return aim
 
 
 def own_defence(rules: Figures, aim: Aim, unit: Row) -> int:
@@ -208,7 +209,7 @@ def size_up(
     ward = None
     if weapon.range is None and (guard := guard_of(picture, target)) is not None:
         ward, target = target.id, guard
-    aim = Aim(attacker, target, target.cell, weapon, picture.sight().of(attacker, target))
+    aim = _aim(attacker, target, target.cell, weapon, picture.sight().of(attacker, target))
     aim.limb, aim.ward = limb, ward
     _add_attack(picture, aim, leap)
     _add_defence(picture, aim, target, True)
@@ -218,7 +219,7 @@ def size_up(
 
 def size_up_empty(picture: Picture, attacker: Row, cell: Cell, weapon: Weapon, sight: str) -> Aim:
     """An attack on a cell, as if nobody stood in it. It is "blocked" if meant for a unit."""
-    aim = Aim(attacker, None, cell, weapon, sight)
+    aim = _aim(attacker, None, cell, weapon, sight)
     if sight == "easy":
         aim.at_cell = True
         aim.target_object = edge_before(picture, attacker, cell, weapon) or picture.target_at(cell)
@@ -238,7 +239,7 @@ def size_up_cell(picture: Picture, attacker: Row, cell: Cell, weapon: Weapon) ->
 
 def size_up_spot(picture: Picture, spotter: Row, target: Row) -> Aim:
     """A spotting roll: the roll to hit without armor, and the d10 against darkness."""
-    aim = Aim(spotter, target, target.cell, EYES, picture.sight().of(spotter, target))
+    aim = _aim(spotter, target, target.cell, EYES, picture.sight().of(spotter, target))
     _add_attack(picture, aim, None)
     _add_defence(picture, aim, target, False)
     if picture.rules.concealment_roll:
