@@ -23,6 +23,7 @@ _PICKLED = ("defilade.rules.", "defilade.ecs.knowledge", "defilade.arena.")
 # These are made in thousands, so it pays to keep them from the collector.
 _IN_NO_CYCLE = {"Row", "Aim", "Roller", "PlannedMove", "PlannedAttack", "RolledAttack", "Agenda"}
 _IMPORT = re.compile(r"from (defilade[\w.]*) import (\([^)]*\)|.*)")
+_PRIVATE = re.compile(r"\.(?<!\bself\.)(_\w+)")
 _CONSTANT = re.compile(r"_[A-Z_]+")
 _DISPLAYS = {ast.Dict: "dict", ast.DictComp: "dict", ast.Set: "set", ast.Tuple: "tuple"}
 
@@ -68,10 +69,7 @@ class Declarations:
             self.homes |= found
         bases = re.findall(r"^class \w+\((\w+)\)", "".join(sources.values()), re.MULTILINE)
         self.final = self.homes.keys() - set(bases)
-        self.others = {
-            module: "".join(text for name, text in sources.items() if name != module)
-            for module in names
-        }
+        self.private_uses = {name: set(_PRIVATE.findall(text)) for name, text in sources.items()}
         plain = "".join(text for name, text in sources.items() if name not in names)
         self.imported = {
             f"{home}.{name}"
@@ -124,9 +122,8 @@ class Declarations:
         if not name.startswith("_"):
             return False
         uses = re.findall(rf"(\w*)\.{name}\b(\(?)", self.sources[module])
-        return set(uses) <= {("self", "(")} and not re.search(
-            rf"(?<!\bself)\.{name}\b", self.others[module]
-        )
+        called = set(uses) <= {("self", "(")}
+        return called and not any(name in used for used in self.private_uses.values())
 
     def _signature(self, module: str, function: ast.FunctionDef, method: bool) -> Iterator[str]:
         given = function.args.args
@@ -161,7 +158,7 @@ class Declarations:
         for node in self.trees[module].body:
             in_c = isinstance(node, ast.ClassDef) and self.homes.get(node.name) == module
             if isinstance(node, ast.ImportFrom):
-                imports += self._import(node, lines)
+                self._import(node, lines)
             elif isinstance(node, ast.FunctionDef) and _is_plain(node):
                 pxd += self._signature(module, node, False)
             elif isinstance(node, ast.Assign) and _CONSTANT.fullmatch(ast.unparse(node.targets[0])):
@@ -183,15 +180,16 @@ class Declarations:
         ]
         return "\n".join([*dict.fromkeys(imports), *pxd, ""]), "\n".join(lines)
 
-    def _import(self, node: ast.ImportFrom, lines: list[str]) -> list[str]:
-        """Take the C names out of an import, as Cython will not have a name both ways."""
+    def _import(self, node: ast.ImportFrom, lines: list[str]) -> None:
+        """Import C names as such. In the .pxd file, each would slow all that import this."""
         home, names = node.module or "", [ast.unparse(alias) for alias in node.names]
         taken = {it: home for it in names if (home, it) in self.functions}
         taken |= {it: self.homes[it] for it in names if self.homes.get(it, "").startswith(home)}
         left = ", ".join(it for it in names if it not in taken)
+        parts = [f"from cython.cimports.{source} import {name}" for name, source in taken.items()]
+        parts += [f"from {home} import {left}"] * bool(left)
         span = slice(node.lineno - 1, node.end_lineno)
-        lines[span] = [f"from {home} import {left}" if left else "#", *["#"] * len(lines[span][1:])]
-        return [f"from {source} cimport {name}" for name, source in taken.items()]
+        lines[span] = ["; ".join(parts), *["#"] * len(lines[span][1:])]
 
     def _decorate(self, function: ast.FunctionDef, lines: list[str]) -> None:
         above = function.lineno - 2

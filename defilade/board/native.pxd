@@ -5,8 +5,10 @@ from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
-from libc.math cimport sqrt
 from libc.string cimport memset
+
+cdef extern from "math.h":
+    double sqrt(double) noexcept
 
 cdef extern from "structmember.h":
     ctypedef struct PyMemberDef:

@@ -1,12 +1,11 @@
 cimport cython
-from cpython.array cimport array
 
 from defilade.board.board cimport Board
 from defilade.board.troops cimport Piece, Troops
 
 cdef int CLOSED, PASSED, BARRED, ROOMY
 cdef list _IDLE
-cdef array _INTS
+cdef object _INTS
 
 
 @cython.final
@@ -38,7 +37,7 @@ cdef class Steps:
 cdef class Search:
     cdef Board board
     cdef Steps steps
-    cdef array table
+    cdef object table
     cdef int* work
     # Not `int`, or the compiler would read each of these again after every write to `work`.
     cdef long budget, start_x, start_y, goal_x, goal_y, left, top, columns, rows, width

@@ -1,5 +1,4 @@
 cimport cython
-from cpython.array cimport array
 
 from defilade.board.board cimport Board
 from defilade.board.paths cimport Search, Steps
@@ -18,7 +17,7 @@ cdef inline long _place(long corner, long bit, long inverse, long skipped) noexc
 @cython.no_gc
 cdef class Reach:
     cdef Board board
-    cdef array table
+    cdef object table
     cdef bits* work
     cdef int left, top, stride, rows, per_word, last_row
     cdef long size, dearest, skipped, inverse

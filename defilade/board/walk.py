@@ -18,6 +18,9 @@ class Walk:
     def __init__(self, board: Board) -> None:
         self.take(board)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.board,)
+
     def take(self, board: Board) -> None:
         """Walk on a board."""
         if board is None or board.grid is None:
