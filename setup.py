@@ -57,6 +57,7 @@ ENGINE = COMMON | {"infer_types": True, "nonecheck": True}
 BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
 # Left to itself, GCC does not inline a search's steps or a hash's rounds.
 INLINE = ["-O3", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+UNHURRIED = "-DCYTHON_SMALL_CODE=__attribute__((optimize(0)))"  # for what runs only on import
 TIGHT = dict.fromkeys(("defilade.board.paths", "defilade.board.reach", "defilade.ecs.dice"), INLINE)
 
 
@@ -160,7 +161,7 @@ class Compile(build_ext):
             if sys.platform == "linux":
                 # The engine mostly calls Python, so optimising it more only slows the install.
                 level = "-O2" if extension.name in board else "-O1"
-                flags = TIGHT.get(extension.name, [level])
+                flags = TIGHT.get(extension.name, [level, UNHURRIED])
                 chosen = "-O" in os.environ.get("CFLAGS", "")
                 extension.extra_compile_args = ["-g0", "-w", "-fno-plt", *flags * (not chosen)]
             # The bots must round alike on every processor.

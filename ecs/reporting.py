@@ -33,12 +33,15 @@ class Reporting(Rolling):
             self.moving.report()
         self.events.append(event)
         hearers: int = self._audience(event) if sides is None else sides
-        mentions: tuple[str, ...] = event.mentions
+        knowing: int = -1  # the sides that see all whom it mentions
+        for field in event.mentions if hearers else ():
+            if (name := getattr(event, field)) is not None:
+                knowing &= self.audience(name)
         bit: int = 1
         story: list[Event]
         for story in self.told:
             if hearers & bit:
-                story.append(self._blanked(event, bit) if mentions else event)
+                story.append(event if knowing & bit else self._blanked(event, bit))
             bit <<= 1
 
     def emit_versions(self, event: Event, versions: list[Any]) -> None:

@@ -8,6 +8,7 @@ import esper
 from defilade.board import Cell
 
 EVERY_STEP = ("start", "orders", "end_turn", "referee")
+STANCES, BLASTS, BROKEN = 1, 2, 4  # work that most steps do not have
 _KINDS = (*EVERY_STEP, "imagine", "reaction")
 
 
@@ -16,8 +17,7 @@ class System(esper.Processor):
 
     `steps` lists the kinds of step that it runs in: "start", "orders", "end_turn", "referee". A
     house rule's system names the one that it runs `after` or `before`. With `hears_stopped`, its
-    `on_enter` is called even if an earlier system has just killed the mover or moved it away. With
-    `runs_if`, it runs only when that gives something true for the world.
+    `on_enter` is called even if an earlier system has just killed the mover or moved it away.
     """
 
     name: ClassVar[str]
@@ -25,7 +25,7 @@ class System(esper.Processor):
     after: ClassVar[str | None] = None
     before: ClassVar[str | None] = None
     hears_stopped: ClassVar[bool] = False
-    runs_if: ClassVar[Any] = None
+    _rare_work: ClassVar[int] = 0  # to save time, it is not called unless a step has this to do
 
     def run(self, world: Any) -> None:
         """Do the system's work, through the World and never the global `esper` functions."""
@@ -40,13 +40,13 @@ class System(esper.Processor):
 
 
 class Schedule:
-    """Systems in order, each with its name, its method, whether it is a house rule's, and more."""
+    """Systems in order: each one's name, method, whether it is a house rule's, and rare work."""
 
     def __init__(self, systems: Sequence[type[System]], house: Sequence[type[System]]) -> None:
         self.systems = tuple(system() for system in systems)
         self.by_step = {
             kind: tuple(
-                (each.name, each.run, type(each) in house, type(each).runs_if)
+                (each.name, each.run, type(each) in house, each._rare_work)
                 for each in self.systems
                 if kind in each.steps
             )

@@ -12,6 +12,7 @@ from defilade.ecs.agenda import Agenda
 from defilade.ecs.declaration import Lapse
 from defilade.ecs.dice import KeyedDice
 from defilade.ecs.reporting import Reporting
+from defilade.ecs.schedule import BLASTS, BROKEN, STANCES
 from defilade.ecs.step import Stage
 from defilade.ecs.truth import Truth
 from defilade.rules.battlefield import Battlefield
@@ -78,8 +79,9 @@ class World(Reporting):
         self.script, field = self.find(MATCH, Script), self.truth.field
         try:
             systems: tuple[tuple[Any, ...], ...] = self.systems[step.kind]
-            for name, method, house, runs_if in systems:
-                if runs_if is None or runs_if(self):
+            work: int
+            for name, method, house, work in systems:
+                if not work or work & self._rare_work():
                     self.hand_to(name, house)
                     method(self)
             self.hand_to("expiry", False)
@@ -96,6 +98,11 @@ class World(Reporting):
         finally:
             self.step = _IDLE
         self.commit()
+
+    def _rare_work(self) -> int:
+        work: int = STANCES if self.step.stances else 0
+        work |= BLASTS if self.step.blasts else 0
+        return work | BROKEN if self.truth.broken else work
 
     def hand_to(self, system: str, house: bool) -> None:
         """Let another system act: check what a house rule wrote, and record who did what."""

@@ -1,13 +1,11 @@
 """Blasts: bursts scatter, and reach everything in their radius through what lies between."""
 
-from operator import attrgetter
-
 from defilade.board import Cell
 from defilade.components import Smoke
 from defilade.components.base import cell_entity
 from defilade.components.events import Burst, Caught, Scattered, SmokeLaid
 from defilade.ecs.agenda import RolledAttack
-from defilade.ecs.schedule import System
+from defilade.ecs.schedule import BLASTS, System
 from defilade.ecs.world import World
 from defilade.effects.strikes import strike
 from defilade.effects.terrain import forget_trail, wear
@@ -24,7 +22,7 @@ class Blast(System):
 
     name = "blast"
     steps = ("orders", "reaction")
-    runs_if = attrgetter("step.blasts")
+    _rare_work = BLASTS
 
     def run(self, world: World) -> None:
         """Smoke comes last, so that it changes nothing in its own volley."""

@@ -1,12 +1,10 @@
 """Terrain destruction: what has no durability left falls, and turns into what it becomes."""
 
-from operator import attrgetter
-
 from defilade.board import Cell
 from defilade.components import Ground
 from defilade.components.base import cell_entity
 from defilade.components.events import Collapsed, TerrainDestroyed
-from defilade.ecs.schedule import EVERY_STEP, System
+from defilade.ecs.schedule import BROKEN, EVERY_STEP, System
 from defilade.ecs.world import World
 from defilade.effects.terrain import destroy, wear
 from defilade.effects.units import alert, wound
@@ -19,11 +17,13 @@ class Destruction(System):
 
     name = "destruction"
     steps = (*EVERY_STEP, "reaction")
-    runs_if = attrgetter("truth.broken")
+    _rare_work = BROKEN
 
     def run(self, world: World) -> None:
         """Cells are taken in reading order."""
         broken = world.truth.broken
+        if not broken:
+            return
         _collapse(world, [site for site, ground in broken if len(site) == 2 and not ground])
         for site, ground in sorted(broken, key=lambda each: (each[0][::-1], each[1])):
             if ground:

@@ -1,13 +1,11 @@
 """Stance and facing: the orders that a unit carries out where it stands."""
 
-from operator import attrgetter
-
 from msgspec.structs import replace
 
 from defilade.components import Facing, Guarding, RaisedShield, Ring, Visibility
 from defilade.components.events import Faced, GuardSet, RingFormed, ShieldRaised, WentToGround
 from defilade.components.orders import ORDERS, Face, FormRing, GoToGround, Guard, Order, RaiseShield
-from defilade.ecs.schedule import System
+from defilade.ecs.schedule import STANCES, System
 from defilade.ecs.world import World
 from defilade.effects.units import SPENDING, fail, spend
 from defilade.rules.row import Row
@@ -18,7 +16,7 @@ class Stance(System):
     """Facings, going to ground, rings and guards. House rules' orders are paid for here too."""
 
     name = "stance"
-    runs_if = attrgetter("step.stances")
+    _rare_work = STANCES
 
     def run(self, world: World) -> None:
         """An order that fails is not paid for."""

@@ -101,7 +101,8 @@ def _roll(world: World, aim: Aim, planned: PlannedAttack, bodies: list[str]) -> 
     d10: int = world.roll(name, "d10", 10) if aim.bands or aim.concealment else 0
     impact = land(truth, aim, d20, d10, limb)
     if picks_limb(aim, impact):
-        limb = _LIMBS[world.roll(name, "limb", 10)]
+        pick: int = world.roll(name, "limb", 10)
+        limb = _LIMBS[pick]
         if aim.covered:
             impact = land(truth, aim, d20, d10, limb)
     if impact.body is not None:

@@ -6,11 +6,6 @@ from defilade.board.walk cimport Walk
 @cython.final
 @cython.no_gc
 cdef class Line(Walk):
-    cdef long long near_top, far_top
-    cdef int start_x, start_y
-    cdef const unsigned char *table
-    cdef bint blocking, counts_edges, from_above
-
     cdef inline void aim(self, int ax, int ay, int a_tall, int bx, int by, int b_tall) noexcept
     @cython.locals(index=long)
     cdef inline int kind(self, int x, int y) noexcept

@@ -274,7 +274,9 @@ class Sight:
                 changed.append((target, seen))
         for target in self.troops.dirty:
             target.dirty = False
-        del self.troops.dirty[:], self.troops.vacated[:]
+        self.troops.dirty.clear()
+        if self.troops.vacated:
+            self.troops.vacated.clear()
         return changed
 
     def watched(self, target: Piece, team: int, dirty: int) -> bool:

@@ -4,12 +4,18 @@ from defilade.board.board cimport Board
 
 
 @cython.no_gc
+@cython.freelist(4)
 cdef class Walk:
     cdef Board board
     cdef bint hexes, paired, grazed
     cdef int width, x, y, x2, y2, along, along2, length, end_x, end_y
     cdef int corners, x0, y0, along0, x1, y1, along1
     cdef int at_x, at_y, at_along, dx, dy, ux, uy, lx, ly, rx, ry, error, run, rise
+    # A Line's own. Only a subclass that adds no field can use the free list.
+    cdef long long near_top, far_top
+    cdef int start_x, start_y
+    cdef const unsigned char *table
+    cdef bint blocking, counts_edges, from_above
 
     cdef take(self, Board board)
     cdef void start(self, int ax, int ay, int bx, int by) noexcept

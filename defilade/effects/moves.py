@@ -64,8 +64,12 @@ def _leave_trail(world: World, unit: Row, route: Route) -> None:
 
 def _report(world: World, unit: Row, origin: Cell, route: Route, watchers: list[int]) -> None:
     """Tell each side of the cells that it saw the unit in, and no others."""
-    before = unit.team | unit.seen
-    if watchers.count(before) == len(watchers):
+    before: int = unit.team | unit.seen
+    sides: int
+    differing: int = 0
+    for sides in watchers:
+        differing |= sides ^ before
+    if not differing:
         if not world.quiet:
             world.emit(Moved(unit.id, origin, route), before)
         return

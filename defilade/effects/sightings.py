@@ -43,16 +43,20 @@ def origins(changes: list[Change]) -> dict[str, Cell]:
 
 
 def _gain_sight(world: World, unit: Row, side: str) -> None:
-    last_seen = {name: last for name, last in (unit.last_seen or {}).items() if name != side}
-    world.set(unit.id, Sightings(tuple(sorted((*unit.seen_by, side))), unit.sensed_by, last_seen))
+    last_seen = unit.last_seen.copy() if unit.last_seen else {}
+    last_seen.pop(side, None)
+    seen_by = tuple(sorted((*unit.seen_by, side))) if unit.seen_by else (side,)
+    world.set(unit.id, Sightings(seen_by, unit.sensed_by, last_seen))
     world.emit(Sighted(side, unit.id, unit.cell))
 
 
 def lose_sight(world: World, unit: Row, side: str, cell: Cell) -> None:
     """Note that a side last saw a unit in a cell."""
     seen_by = tuple([name for name in unit.seen_by if name != side])
-    last_seen = {**(unit.last_seen or {}), side: (cell[0], cell[1], world.clock().round)}
-    world.set(unit.id, Sightings(seen_by, unit.sensed_by, dict(sorted(last_seen.items()))))
+    last_seen = {side: (cell[0], cell[1], world.clock().round)}
+    if unit.last_seen:
+        last_seen = dict(sorted((unit.last_seen | last_seen).items()))
+    world.set(unit.id, Sightings(seen_by, unit.sensed_by, last_seen))
     world.emit(LostSight(side, unit.id, cell))
 
 

@@ -90,7 +90,10 @@ def _all_targets(known: Knowledge, unit: Row, weapon: Weapon) -> tuple[str, ...]
     if not (known.contacts or known.marked_units):
         return tuple(names)
     unseen = [it for it in {*known.contacts, *known.marked_units} if known.troops.get(it) is None]
-    return (*names, *sorted([it for it in unseen if not blind_fault(known, unit, it, weapon, False)]))
+    return (
+        *names,
+        *sorted([it for it in unseen if not blind_fault(known, unit, it, weapon, False)]),
+    )
 
 
 def with_unit_at(known: Knowledge, unit: Row, cell: Cell) -> Knowledge:

@@ -137,8 +137,9 @@ def flattened(picture: Picture, unit: Row, here: Cell, there: Cell) -> list[Obst
 
 def trail_of(picture: Picture, route: Route) -> int | None:
     """The mean concealment along a route, if it is not that of the last cell."""
-    mean = picture.board.concealment_along(route) // len(route) // 10 * 10
-    return None if mean == picture.terrain(route[len(route) - 1]).concealment else mean
+    mean: int = picture.board.concealment_along(route) // len(route) // 10 * 10
+    last: int = picture.terrain(route[len(route) - 1]).concealment
+    return None if mean == last else mean
 
 
 def threats_to(picture: Picture, unit: Row) -> list[Row]:
