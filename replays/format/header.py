@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from defilade.components.base import MATCH, SIDE
 from defilade.components.events import Event
 from defilade.ecs.codec import State
 from defilade.ecs.dice import seed_bytes
@@ -65,7 +66,7 @@ class Encoding:
             if held != last:
                 was = {name: self._baseline.get(name, {})}
                 packed = self.packer.between(was, {name: as_plain(match, held)})
-                if name in self._baseline:
+                if name in self._baseline or name == MATCH or name.startswith(SIDE):
                     self._units[name] = held.copy(), packed
             half = len(packed) // 2
             names += packed[:half]

@@ -22,6 +22,7 @@ from defilade.replays.format.stream import NO_LINK, STEP_KINDS
 _CELL = re.compile(r"@(0|[1-9][0-9]{0,3}),(0|[1-9][0-9]{0,3})")
 _KINDS = {kind: number for number, kind in enumerate(STEP_KINDS)}
 _REPEATED = ("Spent", "Position", "Facing", "Awareness", "Visibility", "Health", "Trail")
+_USUAL = (*SIMPLE_SHAPES, ["map", "any"])  # shapes, known by their places
 _MAX_KNOWN = 4096
 _FEW = 200  # events, which are quicker to search than to index
 
@@ -58,9 +59,7 @@ class _Form:
         self.first, self.shapes = int(number is not None), list(shapes)
         self.names = list(kind.__struct_fields__)
         self.slots = [getattr(kind, name) for name in self.names]
-        self.codes = bytes(
-            SIMPLE_SHAPES.index(it) if it in SIMPLE_SHAPES else 3 for it in self.shapes
-        )
+        self.codes = bytes(_USUAL.index(it) if it in _USUAL else 4 for it in self.shapes)
         if len(self.shapes) != len(self.names):  # compiled, nothing checks an index
             raise ValueError(f"the table of {kind.__name__} does not have its fields")
         # Values that come up again and again, each as it is written. None if they do not.
@@ -107,9 +106,19 @@ class Packer:
                 field = self._words.get(field, field)
             elif code == 2:
                 field = _path(value.origin, field)
+            elif code == 3 and type(field) is dict:
+                field = self._pairs(field)
             else:
                 field = self._field(form.shapes[place], field) if field else ()
             fill(items, form.first + place, field)
+        return tuple(items)
+
+    def _pairs(self, mapping: dict[str, Any]) -> tuple[Any, ...]:
+        items, place = blank_tuple(2 * len(mapping)), 0
+        for key, each in mapping.items():
+            fill(items, place, self._words.get(key, key))
+            fill(items, place + 1, each)
+            place += 2
         return tuple(items)
 
     def _field(self, shape: Any, value: Any) -> Any:
@@ -186,7 +195,9 @@ class Packer:
                 fill(packed, place, entity)
                 fill(packed, half + place, self._component(change[1], change[3]))
             events.extend(reported)
-            stages.extend((self._words.get(system, system), tuple(packed), self.values(reported)))
+            stages.append(self._words.get(system, system))
+            stages.append(tuple(packed))
+            stages.append(self.values(reported) if reported else ())
         return (
             _KINDS[step.kind],
             self.values(step.orders),

@@ -18,6 +18,10 @@ Target = str | os.PathLike[str] | BinaryIO
 encode = msgspec.msgpack.Encoder().encode
 
 
+def _gzipped(path: str) -> bool:
+    return path.lower().endswith(".gz")
+
+
 class Sink:
     """A replay file being written. Get one from `begun` or `reopened`."""
 
@@ -55,7 +59,8 @@ class Sink:
         if not os.path.isfile(path):  # a pipe, a device, or a new file on Windows
             self._start(hold(open(path, "wb")), path, header)  # noqa: SIM115
         elif not os.path.getsize(path):  # if it were truncated, ext4 would be slow to close it
-            self._start(hold(open(path, "r+b")), path, header)  # noqa: SIM115
+            buffering = -1 if _gzipped(path) else 0  # a plain one is flushed after every write
+            self._start(hold(open(path, "r+b", buffering)), path, header)  # noqa: SIM115
         elif staged:
             self._start(hold(replacing(path)), path, header)
         else:
@@ -69,7 +74,7 @@ class Sink:
 
     def _start(self, file: BinaryIO, path: str, header: msgspec.Raw) -> None:
         self.file = file
-        if path.lower().endswith(".gz"):
+        if _gzipped(path):
             self._gzip = Deflater(file)
         self.put(header)
 
@@ -98,12 +103,14 @@ class Sink:
             check_record(size)
             check_size(self._size)
         self._link = link = next_link(self._link, body)
+        data = body + link
         try:
             if self._gzip is None:
-                self.file.write(body + link)
+                while 0 < (written := self.file.write(data) or 0) < len(data):  # if unbuffered
+                    data = data[written:]
                 self.file.flush()
             else:
-                self._gzip.write(body + link)
+                self._gzip.write(data)
         except OSError as error:
             raise self.abandon(error) from None
         return size
