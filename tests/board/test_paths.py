@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from defilade.board import Board, Grid, Piece, Search, Troops
+from defilade.board.paths import way_to
 from defilade.board.reach import destinations
 
 WIDTH, HEIGHT = 11, 8
@@ -62,6 +63,7 @@ def test_reach_and_paths_equal_the_slow_search(random, hexes, budget, level):
         assert sum(map(step_cost, [board] * len(route), route, route[1:])) == costs.get(goal, 0)
         # A move takes the very path that a preview showed.
         assert near.path(goal) == (far.path(goal) if far.cost(goal) <= budget else ())
+        assert way_to(board, troops, mover, budget, goal, ()) == near.path(goal)
 
 
 @pytest.mark.parametrize("cell", [(), (1,)], ids=repr)

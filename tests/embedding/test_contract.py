@@ -165,3 +165,18 @@ def test_ratings():
     assert elo(even).elo == pytest.approx(0, abs=1e-9)
     assert 0 < elo([0, 0, 9, 0, 0]).error < float("inf")
     assert sprt_llr(better, elo0=0, elo1=2) > 0 > sprt_llr(better[::-1], elo0=0, elo1=2)
+
+
+def test_a_host_may_subclass_a_match_and_patch_a_view(monkeypatch):
+    class Counted(Match):
+        turns = 0
+
+        def end_turn(self, side=None):
+            self.turns += 1
+            return super().end_turn(side)
+
+    match = Counted(arranged("a...A").scenario)
+    match.end_turn()
+    assert (match.turns, match.active_side, type(match.fork())) == (1, "blue", Counted)
+    monkeypatch.setattr(defilade.View, "reachable", lambda view, unit: ())
+    assert not of_type(match.view("blue").legal_orders(), defilade.Move)

@@ -161,6 +161,18 @@ def test_each_step_is_in_the_file_as_it_happens_and_an_exception_is_a_cut(tmp_pa
     assert (len(replays.load(path)), replays.load(path).complete) == (4, False)
 
 
+def test_a_file_that_takes_a_few_bytes_at_a_time_gets_them_all():
+    class Narrow(BytesIO):
+        def write(self, data):
+            return super().write(data[:7])
+
+    files = [Narrow(), BytesIO()]
+    for file in files:
+        with replays.record(match := corridor(), file):
+            match.end_turn()
+    assert files[0].getvalue() == files[1].getvalue()
+
+
 def test_a_failed_write_stops_the_recording():
     class Full(BytesIO):
         def write(self, data):
