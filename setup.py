@@ -55,6 +55,7 @@ COMMON |= {"embedsignature": True, "embedsignature.format": "clinic"}
 COMMON |= {"optimize.unpack_method_calls": False, "emit_code_comments": False}
 ENGINE = COMMON | {"infer_types": True, "nonecheck": True}
 BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
+ALWAYS = ["-g0", "-w", "-pipe", "-fno-plt"]
 # Left to itself, GCC does not inline a search's steps or a hash's rounds.
 INLINE = ["-O3", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
 UNHURRIED = "-DCYTHON_SMALL_CODE=__attribute__((optimize(0)))"  # for what runs only on import
@@ -163,7 +164,7 @@ class Compile(build_ext):
                 level = "-O2" if extension.name in board else "-O1"
                 flags = TIGHT.get(extension.name, [level, UNHURRIED])
                 chosen = "-O" in os.environ.get("CFLAGS", "")
-                extension.extra_compile_args = ["-g0", "-w", "-fno-plt", *flags * (not chosen)]
+                extension.extra_compile_args = [*ALWAYS, *flags * (not chosen)]
             # The bots must round alike on every processor.
             if sys.platform != "win32" and extension.name.startswith("defilade.bots."):
                 extension.extra_compile_args.append("-ffp-contract=off")

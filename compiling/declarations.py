@@ -21,7 +21,7 @@ _CLOSURES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.Yield, ast.Yield
 # A View, its Odds and `rl.env` can be pickled. A Match goes as its snapshot.
 _PICKLED = ("defilade.rules.", "defilade.ecs.knowledge", "defilade.arena.")
 # These are made in thousands, so it pays to keep them from the collector.
-_IN_NO_CYCLE = {"Row", "Aim", "Roller", "PlannedMove", "PlannedAttack", "RolledAttack", "Agenda"}
+_IN_NO_CYCLE = {"Row", "Aim", "PlannedMove", "PlannedAttack", "RolledAttack", "Agenda"}
 _IMPORT = re.compile(r"from (defilade[\w.]*) import (\([^)]*\)|.*)")
 _PRIVATE = re.compile(r"\.(?<!\bself\.)(_\w+)")
 _CONSTANT = re.compile(r"_[A-Z_]+")

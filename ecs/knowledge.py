@@ -14,7 +14,8 @@ from defilade.ecs.truth import Truth
 from defilade.rules.picture import Picture
 from defilade.rules.row import Row
 
-_NOTHING: dict[Any, Any] = {}  # shared, as knowledge never changes
+# It stands for every empty table, or which of them are shared would show in a pickle.
+_NOTHING: dict[Any, Any] = {}
 
 
 class Sighting(Struct, frozen=True, gc=False):
@@ -87,7 +88,7 @@ def _known(tables: Tables, side: str, troops: Troops) -> Knowledge:
     known.marked_units = _NOTHING
     if truth.marked_units and known.clock.active == side:
         known.marked_units = truth.marked_units.copy()
-    known.contacts = _contacts(truth, known.team) if truth.sensed else _NOTHING
+    known.contacts = (truth.sensed and _contacts(truth, known.team)) or _NOTHING
     return known
 
 
@@ -131,18 +132,17 @@ def known_to(tables: Tables, side: str) -> Knowledge:
     for guard in guards:
         if troops.get(guard.guarding or "") is None:
             guard.guarding = guard.made = None
-    known.extras = extras_known_to(tables, side) if truth.extras else _NOTHING
+    known.extras = (truth.extras and extras_known_to(tables, side)) or _NOTHING
     known.scenery, truth.shared = truth.scenery, True
     known.clock = known.clock if active else replace(known.clock, steps=0)
-    known.standings = truth.standings
-    if truth.scoring & ~known.team:
-        known.standings = {name: _standing(tables, name, known) for name in truth.bits}
+    known.standings = {name: _standing(tables, name, known) for name in truth.bits}
     return known
 
 
 def _standing(tables: Tables, side: str, known: Knowledge) -> Standing:
     standing = tables.standing(side)
-    return standing if tables.truth.bits[side] & known.team else Standing(0, standing.conceded)
+    bit: int = tables.truth.bits[side]
+    return standing if bit & known.team else Standing(0, standing.conceded)
 
 
 def may_see(tables: Tables, side: str, entity: str, audience: str) -> bool:

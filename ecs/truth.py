@@ -39,7 +39,6 @@ class Truth(Picture):
     team_bits: dict[str, int]
     teams: tuple[int, ...]
     playing: int  # the sides that have units on the board or to come, and have not conceded
-    scoring: int  # those whose standing has a secret
     living: dict[int, int]  # by a side's bit, its units in play
     present: dict[int, int]  # likewise those on the board, or still to come onto it
     sensed: dict[str, tuple[str, ...]]  # each contact, and the units that sense it
@@ -52,7 +51,7 @@ class Truth(Picture):
     def __init__(self, field: Battlefield, modifiers: Modifiers | None) -> None:
         Picture.__init__(self, field, modifiers)
         self.bits, self.team_bits, self.result = field.bits, field.team_bits, None
-        self.teams, self.playing, self.scoring, self.ranked = field.alliances, 0, 0, []
+        self.teams, self.playing, self.ranked = field.alliances, 0, []
         self.living = dict.fromkeys((0, *self.bits.values()), 0)
         self.present, self.unaware, self.standings = self.living.copy(), 0, {}
         self.sensed, self.dying, self.broken, self.scenery, self.shared = {}, {}, {}, {}, False
@@ -70,7 +69,7 @@ class Truth(Picture):
         twin.marked_units, twin.extras = self.marked_units.copy(), self.extras.copy()
         twin.bits, twin.team_bits, twin.boards = self.bits, self.team_bits, self.boards
         twin.clock, twin.result, twin.unaware = self.clock, self.result, self.unaware
-        twin.playing, twin.scoring = self.playing, self.scoring
+        twin.playing = self.playing
         twin.standings, twin.teams, twin.ranked = self.standings, self.teams, self.by_name()
         twin.living, twin.present = self.living.copy(), self.present.copy()
         twin.sensed, twin.dying = self.sensed.copy(), self.dying.copy()
@@ -187,13 +186,11 @@ class Truth(Picture):
             self.present[counts >> 2] += change
 
     def _count_sides(self) -> None:
-        self.playing = self.scoring = 0
+        self.playing = 0
         for side, bit in self.bits.items():
             standing: Standing = self.standings.get(side) or Standing()
             if (self.present[bit] or standing.unlocated) and not standing.conceded:
                 self.playing |= bit
-            if standing.points or standing.unlocated:
-                self.scoring |= bit
 
     def _follow_scenery(self, entity: str, held: dict[type, Any]) -> None:
         if self.shared:

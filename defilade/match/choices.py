@@ -106,7 +106,9 @@ class Choices(Facts):
                 ]
             others = other_orders(known, row) + [RaiseShield(name)] * self._book.raises_shields
             orders += self.extra_orders(name)
-            orders += [order for order in others if self._refusal([order]) is None]
+            orders += [
+                order for order in others if self.can_order and self._refusal([order]) is None
+            ]
         return orders
 
     def orders_after(self, unit: str, to: Sequence[int]) -> list[Order]:
@@ -121,4 +123,6 @@ class Choices(Facts):
         orders += book.codec.orders(
             [it for kind in self._extras for it in kind.choices(there, unit)]
         )
-        return [order for order in orders if self._refusal([move, order]) is None]
+        return [
+            order for order in orders if self.can_order and self._refusal([move, order]) is None
+        ]

@@ -14,8 +14,7 @@ def imagined_entities(known: Knowledge, codec: Codec) -> dict[str, list[c.Compon
     """The side's own units, the others that it sees, and the terrain as it last saw it."""
     entities: dict[str, list[c.Component]] = {MATCH: [*filter(None, (known.clock, known.result))]}
     located = {unit.side for unit in known.troops.roster}
-    for side in known.field.sides:
-        standing = known.standings[side]
+    for side, standing in known.standings.items():
         entities[side_entity(side)] = [replace(standing, unlocated=side not in located)]
     for unit in known.troops.roster:
         entities[unit.id] = imagined_unit(known, codec, unit)

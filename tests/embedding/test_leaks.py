@@ -1,6 +1,7 @@
 """Each known way for a secret to get out, tried directly."""
 
 import gc
+import pickle
 from types import BuiltinFunctionType, FunctionType, ModuleType
 
 import msgspec
@@ -27,6 +28,15 @@ def test_the_opening_view_has_no_hidden_unit():
     one, other = arranged("a.A.#B.."), arranged("a.A.#.CD", units={"C": {"hp": 3}})
     assert [enemy.id for enemy in one.view("red").enemies] == ["A"]
     assert seen(one) == seen(other)
+
+
+def test_a_pickled_view_does_not_show_that_its_unit_is_sensed():
+    one, other = (
+        arranged("a....A", units={"a": PRONE, "A": PRONE | {"traits": traits}}, rules=NEAR)
+        for traits in (["recon"], [])
+    )
+    assert (len(one.view("blue").contacts), len(other.view("blue").contacts)) == (1, 0)
+    assert pickle.dumps(one.view("red")) == pickle.dumps(other.view("red"))
 
 
 def test_a_path_does_not_bend_round_a_hidden_unit():
