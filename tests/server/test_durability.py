@@ -33,7 +33,7 @@ async def test_a_match_resumes_without_running_a_step(site, monkeypatch):
     before = [await seat.get(route) for seat in (red, blue) for route in ("/view", "/events", "")]
     await site.start()
     with monkeypatch.context() as patch:
-        patch.delattr(Match, "_run")
+        patch.setattr(Match, "_run", None)
         after = [await seat.get(to) for seat in (red, blue) for to in ("/view", "/events", "")]
         assert (await red.order(0, SHOOT, end_turn=True)).content == answer.content
     assert after == before
