@@ -43,8 +43,7 @@ def origins(changes: list[Change]) -> dict[str, Cell]:
 
 
 def _gain_sight(world: World, unit: Row, side: str) -> None:
-    last_seen = unit.last_seen.copy() if unit.last_seen else {}
-    last_seen.pop(side, None)
+    last_seen = {name: last for name, last in (unit.last_seen or {}).items() if name != side}
     seen_by = tuple(sorted((*unit.seen_by, side))) if unit.seen_by else (side,)
     world.set(unit.id, Sightings(seen_by, unit.sensed_by, last_seen))
     world.emit(Sighted(side, unit.id, unit.cell))

@@ -75,7 +75,7 @@ class Turns:
 
         With `side`, it is refused unless that side is active, and gives only that side's events.
         """
-        active, checked = self._check_turn(side), checked_orders(self._book.codec, orders)
+        active, checked = self._check_turn(side), checked_orders(self._world.codec, orders)
         if not checked:
             return []
         known = through_lens(self._world, active)
