@@ -30,10 +30,11 @@ ANNOTATED = {
     "rules.tactics": "awareness melee movement",
     "ecs": "agenda declaration dice truth tables rolling reporting world knowledge",
     "effects": "ending fog moves sightings strikes units",
-    "systems": "movement spotting targeting penetration casualties victory turn_end turn_start"
-    " reports",
+    "systems": (
+        "movement spotting targeting penetration casualties victory turn_end turn_start reports"
+    ),
     "match": "checks planning previews rollout story facts choices turns",
-    "bots": "random",
+    "bots": "base random",
     "arena.rl": "player episodes",
     "arena.rl.encoding": "viewpoint numbering menu features",
 }
@@ -56,10 +57,12 @@ COMMON |= {"optimize.unpack_method_calls": False, "emit_code_comments": False}
 ENGINE = COMMON | {"infer_types": True, "nonecheck": True}
 BOARD = COMMON | {"infer_types": True, "wraparound": False, "boundscheck": False}
 ALWAYS = ["-g0", "-w", "-pipe", "-fno-plt"]
+# Most modules mostly call Python, so optimising them more only slows the install.
+USUAL = ["-O1", "-DCYTHON_SMALL_CODE=__attribute__((optimize(0)))"]  # less for what runs on import
 # Left to itself, GCC does not inline a search's steps or a hash's rounds.
-INLINE = ["-O3", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
-UNHURRIED = "-DCYTHON_SMALL_CODE=__attribute__((optimize(0)))"  # for what runs only on import
-TIGHT = dict.fromkeys(("defilade.board.paths", "defilade.board.reach", "defilade.ecs.dice"), INLINE)
+INLINED = ["-O3", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+TIGHT = dict.fromkeys(("board.paths", "board.reach", "ecs.dice"), INLINED)
+TIGHT |= {f"board.{name}": ["-O2"] for name in ("line", "sight", "troops", "walk")}
 
 
 def packages():
@@ -160,9 +163,7 @@ class Compile(build_ext):
             source = STAGE / f"{extension.name.replace('.', '/')}.c"
             extension.sources = [source.as_posix()]
             if sys.platform == "linux":
-                # The engine mostly calls Python, so optimising it more only slows the install.
-                level = "-O2" if extension.name in board else "-O1"
-                flags = TIGHT.get(extension.name, [level, UNHURRIED])
+                flags = TIGHT.get(extension.name.removeprefix("defilade."), USUAL)
                 chosen = "-O" in os.environ.get("CFLAGS", "")
                 extension.extra_compile_args = [*ALWAYS, *flags * (not chosen)]
             # The bots must round alike on every processor.

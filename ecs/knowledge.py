@@ -16,6 +16,7 @@ from defilade.rules.row import Row
 
 # It stands for every empty table, or which of them are shared would show in a pickle.
 _NOTHING: dict[Any, Any] = {}
+_UNSCORED = Standing()
 
 
 class Sighting(Struct, frozen=True, gc=False):
@@ -142,7 +143,9 @@ def known_to(tables: Tables, side: str) -> Knowledge:
 def _standing(tables: Tables, side: str, known: Knowledge) -> Standing:
     standing = tables.standing(side)
     bit: int = tables.truth.bits[side]
-    return standing if bit & known.team else Standing(0, standing.conceded)
+    if bit & known.team:
+        return standing
+    return _UNSCORED if standing.conceded is None else Standing(0, standing.conceded)
 
 
 def may_see(tables: Tables, side: str, entity: str, audience: str) -> bool:

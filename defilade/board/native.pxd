@@ -1,6 +1,7 @@
 # The twins of the functions in native.py, which says what each does.
 from cpython.array cimport array, clone
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from cpython.ref cimport Py_DECREF, Py_INCREF
@@ -110,3 +111,7 @@ cdef inline bint fill_from(blank, Py_ssize_t place, list items, Py_ssize_t index
         return False
     fill(blank, place, <object>PyList_GET_ITEM(items, index))
     return True
+
+
+cdef inline int check_signals() except -1:
+    return PyErr_CheckSignals()

@@ -82,3 +82,7 @@ def fill_from(blank: Any, place: int, items: list[Any], index: int) -> bool:
     """`fill` with an item of a list, unless that is None."""
     blank[place] = items[index]
     return items[index] is not None
+
+
+def check_signals() -> None:
+    """Let Ctrl-C stop a long loop. The interpreter does so itself, but compiled code must ask."""

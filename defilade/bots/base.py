@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
-from typing import Protocol
+from typing import Protocol, SupportsIndex
 
+from defilade.board.native import check_signals
 from defilade.bots.faults import BotError
 from defilade.components.orders import Order
 from defilade.ecs.dice import seed_bytes
@@ -17,7 +18,7 @@ class Bot(Protocol):
         """The next step's orders. It is asked again until it gives none, which ends the turn."""
 
 
-def bot_seed(seed: int, side: str) -> int:
+def bot_seed(seed: SupportsIndex, side: str) -> int:
     """A side's own seed. The match's seed cannot be worked out from it, only guessed."""
     return int.from_bytes(
         blake2b(side.encode(), key=seed_bytes(seed), digest_size=4, person=b"bot").digest()
@@ -26,7 +27,9 @@ def bot_seed(seed: int, side: str) -> int:
 
 def play_turn(match: Match, bot: Bot) -> int:
     """Let a bot play the active side's turn. Gives the number of its orders."""
-    side, given = match.active_side, 0
+    check_signals()
+    side = match.active_side
+    given: int = 0
     while (view := match.view(side)).can_order and (orders := list(bot.act(view) or ())):
         match.act(orders)
         given += len(orders)
@@ -37,7 +40,7 @@ def play_turn(match: Match, bot: Bot) -> int:
 
 def play(match: Match, bots: Mapping[str, Bot]) -> int:
     """Let one bot for each side play a match to its end. Gives the number of their orders."""
-    given = 0
+    given: int = 0
     while match.result is None:
         given += play_turn(match, _bot_of(match.active_side, bots))
     return given

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from defilade.board.grid import Cell
+from defilade.board.native import check_signals
 from defilade.board.paths import Steps
 from defilade.components.orders import Attack, Move, Order
 from defilade.ecs.agenda import Agenda, PlannedAttack, PlannedMove
@@ -57,6 +58,7 @@ class Rollout:
         """Play until the match ends, or a round is over."""
         world = self.world
         while world.result() is None and world.clock().round <= last_round:
+            check_signals()
             turn, side = world.clock().turn, world.clock().active
             if self.greedy:
                 self._step(side, True)

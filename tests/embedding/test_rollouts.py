@@ -69,3 +69,17 @@ def test_its_first_orders_do_not_depend_on_what_is_unseen(policy, seed):
 def test_bad_arguments_are_named(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         table(lane(3)).rollout(**arguments)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="there are no timers' signals here")
+def test_a_signal_stops_a_long_game_that_runs_no_python():
+    match = arranged("a#A", rounds=100_000)
+    usual = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+            play(match, {side: RandomBot(0) for side in match.sides})
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, usual)
+    assert match.result is None
