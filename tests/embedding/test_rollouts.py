@@ -1,14 +1,17 @@
 """A rollout is a game that could have been played, by sides that know only what they see."""
 
+import signal
 from random import Random
 
 import pytest
+from arrange import arranged
 from hypothesis import given
 from hypothesis import strategies as st
 from skirmishes import GRIDS, RULES, SEEDS, mission, play_at_random, quick, skirmish
 from tabletop import lane, table
 
 import defilade as d
+from defilade.bots import RandomBot, play
 
 POLICIES = ["random", "greedy"]
 CORE = {"overwatch": False, "morale": False, "fallen": False}
