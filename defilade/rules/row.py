@@ -160,9 +160,7 @@ class Row(Piece):
 
     def is_at(self, cell: Cell) -> bool:
         """Whether it stands in a cell."""
-        x: int = cell[0]
-        y: int = cell[1]
-        return self.placed and self.x == x and self.y == y
+        return self.placed and self.x == cell[0] and self.y == cell[1]
 
     def in_play(self) -> bool:
         """Whether it is alive, has arrived and has not left."""

@@ -180,3 +180,10 @@ def test_a_host_may_subclass_a_match_and_patch_a_view(monkeypatch):
     assert (match.turns, match.active_side, type(match.fork())) == (1, "blue", Counted)
     monkeypatch.setattr(defilade.View, "reachable", lambda view, unit: ())
     assert not of_type(match.view("blue").legal_orders(), defilade.Move)
+
+
+@pytest.mark.parametrize("cell", [(2**63, 0), (0, 2**64 - 1), (-(2**63), 0)])
+def test_a_move_to_a_cell_too_far_for_a_machine_integer_is_off_the_board(cell):
+    match = arranged("a...A")
+    for order in (defilade.Move("a", cell), defilade.Move("a", path=(cell,))):
+        assert match.view("red").refusal(order).code == "off_board"
