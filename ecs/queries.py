@@ -11,6 +11,8 @@ from typing import Any
 
 import esper
 
+from defilade.board.native import take_spare
+
 _IDLE: list[Any] = []
 
 
@@ -22,12 +24,11 @@ def _code() -> CodeType:
 
 def private_esper() -> Any:
     """An esper module that nobody else is using."""
-    try:
-        return _IDLE.pop()
-    except IndexError:
+    module = take_spare(_IDLE)
+    if module is None:
         module = ModuleType("esper")
         exec(_code(), module.__dict__)
-        return module
+    return module
 
 
 def query(

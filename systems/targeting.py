@@ -16,7 +16,6 @@ from defilade.rules.row import Row
 from defilade.rules.shot import LIMB_BY_ROLL
 from defilade.rules.tactics.melee import first_approach
 
-_LIMBS = (None, *LIMB_BY_ROLL)
 _HAS_FIRED = {manner: Visibility(fired=manner) for manner in ("melee", "ranged")}
 
 
@@ -102,7 +101,7 @@ def _roll(world: World, aim: Aim, planned: PlannedAttack, bodies: list[str]) -> 
     impact = land(truth, aim, d20, d10, limb)
     if picks_limb(aim, impact):
         pick: int = world.roll(name, "limb", 10)
-        limb = _LIMBS[pick]
+        limb = LIMB_BY_ROLL[pick - 1]
         if aim.covered:
             impact = land(truth, aim, d20, d10, limb)
     if impact.body is not None:

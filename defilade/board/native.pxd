@@ -97,7 +97,7 @@ cdef inline bint is_ascii(text) noexcept:
     return PyUnicode_IS_ASCII(text)
 
 
-cdef inline taken(list idle):
+cdef inline take_spare(list idle):
     if not PyList_GET_SIZE(idle):
         return None
     item = <object>PyList_GET_ITEM(idle, PyList_GET_SIZE(idle) - 1)

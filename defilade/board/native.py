@@ -70,7 +70,7 @@ def is_ascii(text: str) -> bool:
     return text.isascii()
 
 
-def taken(idle: list[Any]) -> Any:
+def take_spare(idle: list[Any]) -> Any:
     """The last item of a list that threads share, or None."""
     try:
         return idle.pop()

@@ -5,7 +5,7 @@ from array import array
 
 from defilade.board.board import Board
 from defilade.board.grid import Cell
-from defilade.board.native import blank_tuple, fill, ints, taken, zeros
+from defilade.board.native import blank_tuple, fill, ints, take_spare, zeros
 from defilade.board.troops import Piece, Troops
 
 MAX_BUDGET = 1 << 30
@@ -303,7 +303,7 @@ def way_to(
     board: Board, troops: Troops, mover: Piece, budget: int, goal: Cell, barred: tuple[Cell, ...]
 ) -> tuple[Cell, ...]:
     """What a Search's `path` gives, but quicker, as it uses an earlier search's table again."""
-    search: Search | None = taken(_IDLE)
+    search: Search | None = take_spare(_IDLE)
     if search is None:
         search = Search(board, troops, mover, budget, goal, barred)
     else:

@@ -12,7 +12,7 @@ from defilade.board.native import (
     fill_from,
     longs,
     lowest_bit,
-    taken,
+    take_spare,
     zeros,
 )
 from defilade.board.paths import Search, Steps
@@ -185,7 +185,7 @@ def destinations(
     board: Board, troops: Troops, mover: Piece, budget: int, barred: tuple[Cell, ...]
 ) -> tuple[Cell, ...]:
     """What a Search's `destinations` gives, but quicker on level ground with no edges."""
-    reach: Reach = taken(_IDLE) or Reach()
+    reach: Reach = take_spare(_IDLE) or Reach()
     if board is None or troops is None or not reach.lay_out(board, mover, budget):
         found = Search(board, troops, mover, budget, None, barred).destinations()
     else:
