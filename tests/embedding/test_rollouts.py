@@ -1,5 +1,6 @@
 """A rollout is a game that could have been played, by sides that know only what they see."""
 
+import gc
 import signal
 from random import Random
 
@@ -78,11 +79,13 @@ def test_bad_arguments_are_named(arguments, cause):
 def test_a_signal_stops_a_long_game_that_runs_no_python():
     match = arranged("a#A", rounds=100_000)
     usual = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    gc.disable()  # hypothesis has a callback there, which would swallow the exception
     try:
         with pytest.raises(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
             play(match, {side: RandomBot(0) for side in match.sides})
     finally:
+        gc.enable()
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, usual)
     assert match.result is None
